@@ -1,0 +1,62 @@
+export type MailKind = "human" | "auto_reply" | "bounce" | "feedback" | "bulk";
+
+export interface Attachment {
+  filename: string | null;
+  contentType: string;
+  /** Shown inside the body, such as a logo in a signature. */
+  inline: boolean;
+  content: Buffer;
+}
+
+/** What the reader needs to know about the receiving team. All of it is optional for `inspect`. */
+export interface ReadOptions {
+  /** Watched addresses and their aliases. */
+  ownAddresses?: string[];
+  /** Colleagues' addresses, or whole domains such as `acme.test`. */
+  staff?: string[];
+  /** Groups that rewrite From and whose list headers do not make mail bulk. */
+  groups?: string[];
+  /** Whose Authentication-Results header to trust. */
+  authservId?: string;
+  /** Trust the topmost Authentication-Results without an id, as Microsoft 365 stamps it. */
+  trustUnnamedAuthResults?: boolean;
+  /** The server's arrival time, used when the Date header is unusable. */
+  receivedAt?: Date;
+}
+
+/** One message as read from its raw bytes. No string holds a NUL. Message-IDs keep their angle brackets. */
+export interface Mail {
+  messageId: string | null;
+  /** Every id in In-Reply-To and References, oldest first, so the parent is last. */
+  references: string[];
+  /** Bare From address. */
+  from: string | null;
+  /** To, Cc and Delivered-To, bare and in lower case. */
+  recipients: string[];
+  /** Where a reply would go, in lower case. */
+  customer: string | null;
+  customerName: string | null;
+  customerSource: "from" | "reply_to" | "group" | "forward" | "none";
+  /** The trusted Authentication-Results header vouches for `customer`'s domain. */
+  authenticated: boolean;
+  subject: string;
+  date: Date;
+  /** The new words, without quoted history, signature or legal footer. */
+  text: string;
+  fullText: string;
+  /** Not sanitised. */
+  html: string | null;
+  kind: MailKind;
+  /** Why it is not `human`, in words for an agent. */
+  kindReason: string | null;
+  /** Carries our own marker header. */
+  ownMail: boolean;
+  /** For a bounce or feedback report: the message and address that it is about. */
+  report: { messageIds: string[]; recipient: string | null; permanent: boolean } | null;
+  attachments: Attachment[];
+  /** Each reason that a person must read this message, as a sentence. Empty when it was read in full. */
+  problems: string[];
+}
+
+/** Set on every message that Triagedesk sends. */
+export const OWN_MAIL_HEADER = "X-Triagedesk";
