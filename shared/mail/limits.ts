@@ -1,0 +1,9 @@
+/** Gmail's 25 MB of attachments are 35 MB in base64, and it accepts 50 MB from outside. */
+export const MAX_MESSAGE_BYTES = 50 * 1024 * 1024;
+export const MAX_HEADER_BYTES = 256 * 1024;
+export const MAX_PARTS = 500;
+export const MAX_PART_DEPTH = 30;
+/** Of the decoded text body, and separately of the HTML body without its embedded images. */
+export const MAX_BODY_CHARACTERS = 10_000_000;
+/** Browsers flatten anything deeper than 512. */
+export const MAX_HTML_DEPTH = 1000;
