@@ -1,0 +1,25 @@
+export interface SparseVector {
+  indices: Int32Array;
+  values: Float32Array;
+}
+
+export function dot(left: Float32Array, right: Float32Array): number {
+  let sum = 0;
+  for (let index = 0; index < left.length; index++) sum += left[index]! * right[index]!;
+  return sum;
+}
+
+export function sparseDot({ indices, values }: SparseVector, dense: Float32Array): number {
+  let sum = 0;
+  for (let entry = 0; entry < indices.length; entry++) sum += values[entry]! * dense[indices[entry]!]!;
+  return sum;
+}
+
+export function addSparse(target: Float32Array, { indices, values }: SparseVector, scale: number): void {
+  for (let entry = 0; entry < indices.length; entry++) target[indices[entry]!]! += scale * values[entry]!;
+}
+
+/** Positions, from the highest score to the lowest. */
+export function rank(scores: ArrayLike<number>): number[] {
+  return Array.from(scores, (_, index) => index).sort((left, right) => scores[right]! - scores[left]!);
+}
