@@ -1,32 +1,154 @@
-import { simpleParser } from "mailparser";
-import type { Mail, ReadOptions } from "./mail.ts";
+import { isUsableAddress } from "./addresses.ts";
+import { detectKind } from "./detect-kind.ts";
+import { attributeForward, identifyCustomer } from "./identify-customer.ts";
+import { MailHeaders } from "./mail-headers.ts";
+import { OWN_MAIL_HEADER, type Attachment, type Mail, type ReadOptions } from "./mail.ts";
+import { parseMime, type ParsedMime } from "./parse-mime.ts";
+import { bodyCharset, isDamaged, readBody, readNewWords } from "./read-body.ts";
+import type { Purpose } from "./strip-quotes.ts";
 
+const SUBJECT_TAGS = "^(?:[[【][^\\]】]{0,40}[\\]】] ?){0,3}";
+const REPLY_SUBJECT = new RegExp(
+  `${SUBJECT_TAGS}(?:re|aw|sv|antw|odp|res|r|ynt|回复|回覆|答复|返信|답장)(?:\\[\\d+\\])? ?[:：]`,
+  "i",
+);
+const FORWARD_SUBJECT = new RegExp(
+  `${SUBJECT_TAGS}\\[?(?:fwd?|wg|tr|rv|enc|doorst|vb|pd|转发|轉寄|轉發|転送|전달) ?[:：]`,
+  "i",
+);
+const MAX_SUBJECT_CHARACTERS = 2000;
+const MAX_CLOCK_LEAD_MS = 24 * 60 * 60 * 1000;
+const ENCRYPTED_TYPE = /^multipart\/encrypted|pkcs7-mime|rpmsg/i;
+
+/** Never rejects. Whatever could not be read is named in `problems`. */
 export async function readMail(raw: Buffer, options: ReadOptions = {}): Promise<Mail> {
-  const parsed = await simpleParser(raw, { skipTextToHtml: true, skipImageLinks: true });
-  const from = parsed.from?.value[0];
-  const text = (parsed.text ?? "").replaceAll("\0", "").trim();
-  const customer = (parsed.replyTo?.value[0] ?? from)?.address?.toLowerCase() || null;
+  const parsed = await parseMime(raw);
+  try {
+    return await interpret(parsed, options);
+  } catch {
+    const problem = "The message's content could not be read. Open it in the mailbox.";
+    return interpret({ ...parsed, root: null, attachments: [], problem }, options);
+  }
+}
+
+async function interpret(parsed: ParsedMime, options: ReadOptions): Promise<Mail> {
+  const { attachments } = parsed;
+  const headers = new MailHeaders(parsed.headerLines, bodyCharset(parsed.root));
+  const subject = headers.text("subject").slice(0, MAX_SUBJECT_CHARACTERS);
+  const references = readReferences(headers);
+  const body = readBody(parsed.root);
+  let sender = identifyCustomer(headers, options);
+
+  const purpose = purposeOf(subject, references, sender.viaForm);
+  const words = readNewWords(body, purpose);
+  const from = sender.from?.address ?? null;
+  const relayed = REPLY_SUBJECT.test(subject) || purpose === "forward";
+  const newWords = words.text.slice(0, words.text.length - (words.forwarded?.length ?? 0));
+  const verdict = detectKind(
+    {
+      headers,
+      from: from?.slice(0, 320) ?? "",
+      subject,
+      relayed,
+      newWords,
+      fullText: body.text,
+      attachments,
+    },
+    sender,
+  );
+
+  const isHuman = verdict.kind === "human";
+  const enclosed = isHuman ? await readEnclosed(attachments) : null;
+  const forwarded = words.forwarded ?? enclosed ?? (purpose === "forward" ? words.text : null);
+  if (isHuman && forwarded !== null && !sender.viaForm)
+    sender = attributeForward(sender, forwarded, headers, options);
+
+  const problems = parsed.problem ? [parsed.problem] : [];
+  // Nobody answers machine mail, so a bounce without a sender or with a garbled copy needs no person.
+  if (isHuman) problems.push(...sender.problems, ...body.problems);
+  if (isHuman && isDamaged(subject)) problems.push("Some characters of the subject could not be decoded.");
+  const unread = isHuman && parsed.root ? unreadContent(headers, body.text, words.text, attachments) : null;
+  if (unread) problems.push(unread);
+
+  const recipients = ["to", "cc", "delivered-to"].flatMap((name) => headers.mailboxes(name));
   return {
-    messageId: parsed.messageId ?? null,
-    references: [...new Set([parsed.references ?? [], parsed.inReplyTo ?? []].flat())],
-    from: from?.address ?? null,
-    recipients: [parsed.to ?? [], parsed.cc ?? []]
-      .flat()
-      .flatMap((list) => list.value.map((one) => one.address?.toLowerCase() ?? "")),
-    customer,
-    customerName: from?.name || null,
-    customerSource: parsed.replyTo ? "reply_to" : "from",
-    authenticated: false,
-    subject: parsed.subject ?? "",
-    date: parsed.date ?? options.receivedAt ?? new Date(),
-    text,
-    fullText: text,
-    html: parsed.html || null,
-    kind: "human",
-    kindReason: null,
-    ownMail: parsed.headers.has("x-triagedesk"),
-    report: null,
-    attachments: [],
-    problems: customer ? [] : ["The message has no usable sender address."],
+    messageId: headers.messageIds("message-id")[0] ?? null,
+    references,
+    from,
+    recipients: [...new Set(recipients.map(({ address }) => address.toLowerCase()).filter(isUsableAddress))],
+    customer: sender.customer?.address.toLowerCase() ?? null,
+    customerName: sender.customer?.name ?? null,
+    customerSource: sender.source,
+    authenticated: sender.authenticated && parsed.problem === null,
+    subject,
+    date: readDate(headers.get("date"), options.receivedAt),
+    text: enclosed ? `${words.text}\n\n${enclosed}`.trim() : words.text,
+    fullText: enclosed ? `${body.text}\n\n${enclosed}`.trim() : body.text,
+    html: body.html,
+    kind: verdict.kind,
+    kindReason: verdict.reason,
+    ownMail: headers.has(OWN_MAIL_HEADER.toLowerCase()) && !verdict.report,
+    report: verdict.report ?? null,
+    attachments,
+    problems,
   };
+}
+
+function purposeOf(subject: string, references: string[], viaForm: boolean): Purpose {
+  if (FORWARD_SUBJECT.test(subject)) return "forward";
+  if (references.length > 0 || REPLY_SUBJECT.test(subject)) return "reply";
+  return viaForm ? "form" : "unknown";
+}
+
+function readReferences(headers: MailHeaders): string[] {
+  const parents = new Set(headers.messageIds("in-reply-to"));
+  return [...new Set(headers.messageIds("references").filter((id) => !parents.has(id))), ...parents];
+}
+
+function readDate(header: string, receivedAt: Date | undefined): Date {
+  const fallback = receivedAt && !Number.isNaN(receivedAt.getTime()) ? receivedAt : new Date();
+  // `Date` finds a day in almost anything, such as "order 1", so ask for a time of day.
+  const time = header.length <= 200 && /\d:\d\d/.test(header) ? Date.parse(header) : NaN;
+  const latest = receivedAt ? fallback.getTime() + MAX_CLOCK_LEAD_MS : Date.UTC(2200, 0);
+  return time > 0 && time <= latest ? new Date(time) : fallback;
+}
+
+/** A message forwarded as an attachment, laid out like one forwarded in the text. One level only. */
+async function readEnclosed(attachments: Attachment[]): Promise<string | null> {
+  const enclosure = attachments.find(({ contentType }) => contentType === "message/rfc822");
+  if (!enclosure) return null;
+  const { headerLines, root } = await parseMime(enclosure.content);
+  const headers = new MailHeaders(headerLines, bodyCharset(root));
+  const fields = ["From", "Date", "Subject"].map((name) => `${name}: ${headers.text(name.toLowerCase())}`);
+  return ["---------- Forwarded message ----------", ...fields, "", readBody(root).text].join("\n").trim();
+}
+
+function unreadContent(
+  headers: MailHeaders,
+  fullText: string,
+  text: string,
+  attachments: Attachment[],
+): string | null {
+  const types = [
+    headers.get("content-type").split(";")[0] ?? "",
+    ...attachments.map((part) => part.contentType),
+  ];
+  if (types.some((type) => ENCRYPTED_TYPE.test(type)) || text.includes("-----BEGIN PGP MESSAGE-----")) {
+    return "The message is encrypted or sealed, so its content could not be read.";
+  }
+  if (
+    attachments.some(
+      (part) => part.contentType.endsWith("ms-tnef") || part.filename?.toLowerCase() === "winmail.dat",
+    )
+  ) {
+    return "Outlook packed part of the message into winmail.dat, which could not be read.";
+  }
+  // Clients leave a placeholder where a picture stands.
+  const hasWords = /[^\s\ufffc]/.test(
+    text.replace(/\[(?:image|cid): ?[^\]\n]{0,200}\]|<[^<>\n]{1,200}\.(?:jpe?g|png|heic|pdf)>/gi, ""),
+  );
+  if (hasWords) return null;
+  if (attachments.length > 0) return "The message has an attachment and no words of its own.";
+  if (fullText) return "The message has no new words, only quoted text or a signature.";
+  return "The message has no text.";
 }

@@ -1,0 +1,159 @@
+import { domainOf, isListed, isNoReplyAddress, isUsableAddress } from "./addresses.ts";
+import { isAuthenticated } from "./authenticate-sender.ts";
+import { parseMailboxes, type Mailbox, type MailHeaders } from "./mail-headers.ts";
+import type { Mail, ReadOptions } from "./mail.ts";
+import { ADDRESS } from "./quote-attribution.ts";
+import { readField } from "./quote-headers.ts";
+
+export interface Sender {
+  from: Mailbox | null;
+  customer: Mailbox | null;
+  source: Mail["customerSource"];
+  authenticated: boolean;
+  /** A contact form or marketplace wrote on behalf of the person in Reply-To. */
+  viaForm: boolean;
+  /** A group passed it on, so list headers say nothing about its author. */
+  viaGroup: boolean;
+  problems: string[];
+}
+
+const FORM_SENDER =
+  /^(?:wordpress|www(?:-data)?|apache|web(?:master|site|forms?)?|mailer|notifications?|.*forms?(?:[._-].*)?)@/i;
+const FORM_SUBJECT =
+  /\b(?:contact (?:form|request|us)|form (?:submission|entry|response)|new (?:customer )?(?:message|submission|[ei]nquiry)|kontakt(?:formular|anfrage)|formulaire|formulario)\b|問い?合わ?せ|フォーム|表单|表單|留言/i;
+const ROLE_ADDRESS =
+  /^(?:support|help|info|contact|hello|hi|service|sales|billing|team|care|customer[\w.-]*(?:service|care|support)|news(?:letter)?|marketing|reply|bounces?|notifications?|feedback|orders?|admin)(?:[+_-].*)?@/i;
+const PUBLIC_PROVIDER =
+  /^(?:gmail|googlemail|outlook|hotmail|live|yahoo|icloud|aol|gmx|proton(?:mail)?|qq|163|126|foxmail)\./;
+const LIST_ADDRESS_HEADERS = ["list-post", "mailing-list", "x-beenthere", "sender"];
+
+export function identifyCustomer(headers: MailHeaders, options: ReadOptions): Sender {
+  const authors = headers.mailboxes("from");
+  const from = authors[0] ?? null;
+  const ours = [...(options.ownAddresses ?? []), ...(options.groups ?? [])];
+  const isOutsider = ({ address }: Mailbox): boolean => isUsableAddress(address) && !isListed(address, ours);
+  const replyTo = headers.mailboxes("reply-to").find(isOutsider);
+  const group = findGroup(headers, from, options);
+  const problems: string[] = [];
+
+  const author =
+    group === "configured" && from && !isOutsider(from)
+      ? originalAuthor(headers).find(isOutsider)
+      : undefined;
+  const redirected = replyTo?.address.toLowerCase() !== from?.address.toLowerCase() ? replyTo : undefined;
+  const customer = author ?? redirected ?? (from && isOutsider(from) ? from : null);
+  const source = author ? "group" : redirected ? "reply_to" : customer ? "from" : "none";
+
+  const ambiguous = authors.length > 1 || headers.all("from").length > 1;
+  if (ambiguous) problems.push("The message names more than one sender, so it is unclear who wrote it.");
+  if (group === "unknown") {
+    problems.push("The message came through a Google Group that is not among this mailbox's groups.");
+  }
+  if (!customer) {
+    const isOurs = from !== null && isListed(from.address, ours);
+    problems.push(
+      isOurs
+        ? "The message comes from one of our own addresses and names no customer."
+        : "The message has no usable sender address.",
+    );
+  }
+  const direct = source === "from" && !group && !ambiguous;
+  return {
+    from,
+    customer,
+    source,
+    authenticated:
+      direct && isAuthenticated(headers.get("authentication-results"), from?.address ?? "", options),
+    viaForm:
+      source === "reply_to" &&
+      !group &&
+      isForm(headers, from?.address ?? "", customer?.address ?? "", options),
+    viaGroup: group !== null,
+    problems,
+  };
+}
+
+/** An unlisted Google Group may be the team's own alias, so its mail is shown rather than dropped as bulk. */
+function findGroup(
+  headers: MailHeaders,
+  from: Mailbox | null,
+  options: ReadOptions,
+): "configured" | "unknown" | null {
+  const named = LIST_ADDRESS_HEADERS.map(
+    (name) => ADDRESS.exec(headers.get(name).slice(0, 500))?.[0] ?? null,
+  );
+  const listId = /<([^<>]+)>/.exec(headers.get("list-id").slice(0, 500))?.[1]?.toLowerCase();
+  const isGoogleGroup =
+    headers.has("x-google-group-id") || (headers.has("x-original-sender") && listId !== undefined);
+  const groups = [...(options.groups ?? []), ...(isGoogleGroup ? (options.ownAddresses ?? []) : [])];
+  const configured =
+    [from?.address ?? null, ...named].some((address) => isListed(address, groups)) ||
+    groups.some((address) => address.toLowerCase().replace("@", ".") === listId);
+  if (configured) return "configured";
+  return isGoogleGroup ? "unknown" : null;
+}
+
+function originalAuthor(headers: MailHeaders): Mailbox[] {
+  return ["x-original-from", "x-original-sender", "reply-to"].flatMap((name) => headers.mailboxes(name));
+}
+
+/** A vendor's notice also has a Reply-To, but it points back at the vendor. */
+function isForm(headers: MailHeaders, from: string, replyTo: string, options: ReadOptions): boolean {
+  if (isNoReplyAddress(replyTo)) return false;
+  if (isListed(from, options.ownAddresses)) return true;
+  const [sending, answering] = [`.${domainOf(from)}`, `.${domainOf(replyTo)}`];
+  if ((sending.endsWith(answering) || answering.endsWith(sending)) && ROLE_ADDRESS.test(replyTo))
+    return false;
+  const saysForm = FORM_SUBJECT.test(headers.text("subject").slice(0, 300));
+  if (headers.has("list-unsubscribe") || headers.has("list-id")) return saysForm;
+  const toItself = headers.mailboxes("to").some(({ address }) => isListed(address, [from]));
+  const generated = /^auto-generated/i.test(headers.get("auto-submitted"));
+  return saysForm || toItself || generated || isNoReplyAddress(from) || FORM_SENDER.test(from.slice(0, 254));
+}
+
+/** A colleague's forward belongs to whoever wrote the forwarded message. A person confirms that. */
+export function attributeForward(
+  sender: Sender,
+  forwarded: string,
+  headers: MailHeaders,
+  options: ReadOptions,
+): Sender {
+  const forwarder = sender.from?.address ?? "";
+  const listed = [...(options.staff ?? []), ...(options.ownAddresses ?? [])];
+  const team = options.staff?.length ? listed : [...listed, ...recipientDomains(headers)];
+  if (!isListed(forwarder, team)) return sender;
+  const customer = forwardedAuthors(forwarded).find(({ address }) => !isListed(address, team));
+  // On a guessed team, a forward within one domain shows nothing.
+  if (!customer && !isListed(forwarder, listed)) return sender;
+  const problem = customer
+    ? `A colleague (${forwarder}) forwarded this message. Confirm that ${customer.address} is the customer.`
+    : `A colleague (${forwarder}) forwarded this message, and it does not show the customer's address.`;
+  return {
+    ...sender,
+    customer: customer ?? null,
+    source: customer ? "forward" : "none",
+    authenticated: false,
+    problems: [problem],
+  };
+}
+
+function recipientDomains(headers: MailHeaders): string[] {
+  const domains = headers.mailboxes("to").map(({ address }) => domainOf(address));
+  return domains.filter((domain) => !PUBLIC_PROVIDER.test(domain));
+}
+
+function forwardedAuthors(forwarded: string): Mailbox[] {
+  const lines = forwarded.split("\n", 200).map((line) => line.slice(0, 500).replace(/^[>\s]+/, ""));
+  return lines.flatMap((line, index) => {
+    const found = readField(line);
+    if (found?.field !== "from") return [];
+    const next = lines[index + 1] ?? "";
+    const value = ADDRESS.test(found.value) || readField(next) ? found.value : `${found.value} ${next}`;
+    const match = ADDRESS.exec(value);
+    if (!match) return [];
+    const name = value.slice(0, match.index).replace(/mailto:|["<>[\]*]/g, "");
+    return parseMailboxes([`"${name.trim()}" <${match[0]}>`]).filter(({ address }) =>
+      isUsableAddress(address),
+    );
+  });
+}

@@ -1,0 +1,73 @@
+import { compile, type DomNode, type FormatCallback } from "html-to-text";
+import { Parser } from "htmlparser2";
+import { MAX_HTML_DEPTH } from "./limits.ts";
+import { ADDRESS } from "./quote-attribution.ts";
+
+/** Each indenting level copies all the text inside it, so deeper ones are laid out flat. */
+const MAX_INDENTS = 4;
+const INDENTING = new Map([
+  ["blockquote", "blockquote"],
+  ["ul", "unorderedList"],
+  ["ol", "orderedList"],
+]);
+const UNESCAPED_ADDRESS = new RegExp(`<(${ADDRESS.source})>`, "g");
+const LINE = { leadingLineBreaks: 1, trailingLineBreaks: 1 };
+
+const indent: FormatCallback = (element, walk, builder, options) => {
+  let depth = 0;
+  for (let above: DomNode | undefined = element.parent; above && depth < MAX_INDENTS; above = above.parent) {
+    if (INDENTING.has(above.name ?? "")) depth++;
+  }
+  const format = depth < MAX_INDENTS ? INDENTING.get(element.name ?? "") : undefined;
+  builder.options.formatters?.[format ?? "block"]?.(element, walk, builder, options);
+};
+
+const cell: FormatCallback = (element, walk, builder) => {
+  walk(element.children, builder);
+  builder.addInline(" ");
+};
+
+const convert = compile({
+  wordwrap: false,
+  // The default is <body> alone, but some clients put the reply before or after the quoted document.
+  baseElements: { selectors: [], returnDomByDefault: true },
+  formatters: { indent, cell },
+  selectors: [
+    { selector: "a", options: { ignoreHref: true } },
+    ...["img", "title", "style", "script", "xml"].map((selector) => ({ selector, format: "skip" })),
+    ...["h1", "h2", "h3", "h4", "h5", "h6"].map((selector) => ({ selector, options: { uppercase: false } })),
+    ...["tr", "li", "dt", "dd", "p.MsoNormal"].map((selector) => ({
+      selector,
+      format: "block",
+      options: LINE,
+    })),
+    ...["td", "th"].map((selector) => ({ selector, format: "cell" })),
+    { selector: "blockquote", format: "indent", options: { trimEmptyLines: false } },
+    ...["ul", "ol"].map((selector) => ({ selector, format: "indent" })),
+    // Gmail's indent button makes a borderless blockquote out of the sender's own words.
+    { selector: 'blockquote[style*="40px"][style*="none"]', format: "block" },
+  ],
+});
+
+/** The visible text, with `> ` before quoted lines. Null when the markup is nested past the limit. */
+export function renderHtml(html: string): string | null {
+  const escaped = html.replace(UNESCAPED_ADDRESS, "&lt;$1&gt;");
+  return isTooDeep(escaped) ? null : convert(escaped);
+}
+
+function isTooDeep(html: string): boolean {
+  if (html.length < MAX_HTML_DEPTH * "<b>".length) return false;
+  let depth = 0;
+  let tooDeep = false;
+  const parser = new Parser({
+    onopentagname(): void {
+      tooDeep ||= ++depth > MAX_HTML_DEPTH;
+      if (tooDeep) parser.pause();
+    },
+    onclosetag(): void {
+      depth--;
+    },
+  });
+  parser.end(html);
+  return tooDeep;
+}

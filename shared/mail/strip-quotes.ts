@@ -1,0 +1,177 @@
+import { ADDRESS, attributionEndingAt } from "./quote-attribution.ts";
+import {
+  isForwardTitle,
+  isHistoryTitle,
+  isRule,
+  readField,
+  RUN_IN_TITLE,
+  startsHeaderBlock,
+} from "./quote-headers.ts";
+import { stripSignature } from "./strip-signature.ts";
+
+/** What the headers say that the message is. */
+export type Purpose = "reply" | "forward" | "form" | "unknown";
+
+export interface NewWords {
+  text: string;
+  /** The forwarded part of `text`, with its header block. */
+  forwarded: string | null;
+}
+
+interface Run {
+  quoted: boolean;
+  lines: string[];
+  /** For a quotation: a client announced this one or an earlier one. */
+  attributed: boolean;
+}
+
+/** An answer as short as "Yes, the blue one" means nothing without its question. */
+const SHORT_ANSWER_CHARACTERS = 30;
+const CONTEXT_LINES = 2;
+const MAX_PASTED_LINES = 10;
+
+const INVISIBLE = /[\u200b-\u200f\u202a-\u202e\u2066-\u2069\ufeff]/g;
+const RUN_IN_ATTRIBUTION =
+  /(?<=[^\s>(-]) ?(?=On (?:[A-Z][a-z]{2,8}[,.]? |\d{1,2}[ /.-]|\d{4}-).{0,24}\d:\d\d.{0,200}wrote:$)/;
+const ANSWERS_BELOW =
+  /\b(?:answers?|answered|repl(?:y|ies|ied)|responses?|responded|comments?|notes)\b[^.\n]{0,30}\b(?:below|in-?line|in (?:red|blue|green|bold|caps|capitals))\b|\bsee (?:below|in-?line)\b|antworten[^.\n]{0,30}(?:unten|im text)|siehe unten|réponses?[^.\n]{0,30}(?:ci-dessous|dans le texte)|respuestas?[^.\n]{0,30}(?:abajo|entre líneas)|(?:回复|答复|回答|回覆)[^。\n]{0,8}(?:如下|[见見在]下|[红紅蓝藍][色字])|[见見]下[文方面]|インライン|(?:文中|赤字|青字)(?:に|で)/i;
+
+/** Keeps the sender's own words wherever they stand, and whatever they forward. In doubt, text stays. */
+export function stripQuotes(body: string, purpose: Purpose = "unknown"): NewWords {
+  if (purpose === "form") return { text: body.trim(), forwarded: null };
+  const lines = body.split(/\r?\n/).flatMap(separateRunIns);
+  const plain = lines.map((line) => line.replace(INVISIBLE, "").replace(/\s+/g, " ").trim());
+  const { runs, forwardAt } = splitRuns(lines, plain, purpose);
+  const own = joinRuns(runs, purpose);
+  if (forwardAt === null) return { text: own, forwarded: null };
+  const rest = lines.slice(forwardAt);
+  const forwarded = rest
+    .map((line) => line.replace(/^> ?/, ""))
+    .join("\n")
+    .trim();
+  return { text: `${own}\n\n${forwarded}`.trim(), forwarded };
+}
+
+function separateRunIns(line: string): string[] {
+  if (line.startsWith(">")) return [line];
+  const title = line.includes("----") ? RUN_IN_TITLE.exec(line) : null;
+  const before = title ? line.slice(0, title.index) : "";
+  if (title && !before.endsWith("-")) return [before, title[0], line.slice(title.index + title[0].length)];
+  const tail = Math.max(0, line.length - 300);
+  const at = line.endsWith("wrote:") ? line.slice(tail).search(RUN_IN_ATTRIBUTION) : -1;
+  return at > 0 ? [line.slice(0, tail + at), line.slice(tail + at)] : [line];
+}
+
+function isQuoted(line: string): boolean {
+  // ">:" ends a wrapped attribution, ">_<" is a face, and ">50" or ">= 3" is a comparison.
+  return /^[>＞](?!:$|[_.]<|=)/.test(line);
+}
+
+function splitRuns(
+  lines: string[],
+  plain: string[],
+  purpose: Purpose,
+): { runs: Run[]; forwardAt: number | null } {
+  const runs: Run[] = [];
+  let attributed = false;
+  let hasWords = false;
+  /** History without `>` marks has begun, but the customer's words may be inside it. */
+  let keepsUnmarked = false;
+
+  for (const [index, line] of plain.entries()) {
+    const last = runs.at(-1);
+    if (!line) {
+      last?.lines.push("");
+      continue;
+    }
+    const quoted = isQuoted(line);
+    // Apple Mail quotes the title of a forward; in a reply that is somebody's earlier forward.
+    if (isForwardTitle(line) && (!quoted || (!attributed && !last?.quoted && purpose !== "reply"))) {
+      return { runs, forwardAt: index };
+    }
+    if (quoted) {
+      if (purpose === "forward") return { runs, forwardAt: index };
+      attributed ||= attributionEndingAt([line.replace(/^[> ]+/, "")], 0) !== null;
+      if (last?.quoted) last.lines.push(line);
+      else runs.push({ quoted, lines: [line], attributed });
+      continue;
+    }
+
+    const start = keepsUnmarked && !line.endsWith(":") ? null : historyStart(plain, index);
+    if (start && purpose === "forward") {
+      last?.lines.splice(last.lines.length - start.linesAbove);
+      return { runs, forwardAt: index - start.linesAbove };
+    }
+    if (start && (start.marked || !keepsUnmarked)) {
+      const removed = last?.lines.splice(last.lines.length - start.linesAbove) ?? [];
+      if (start.marked) {
+        attributed = true;
+        continue;
+      }
+      const above = joinRuns(runs, purpose);
+      // After "This is what I received:" comes something pasted on purpose.
+      if (hasWords && above && !ANSWERS_BELOW.test(above) && !/[:：]/.test(above.slice(-1))) break;
+      last?.lines.push(...removed);
+      keepsUnmarked = true;
+    }
+    hasWords ||= !isRule(line);
+    if (last && !last.quoted) last.lines.push(lines[index] ?? "");
+    else runs.push({ quoted, lines: [lines[index] ?? ""], attributed });
+  }
+  return { runs, forwardAt: null };
+}
+
+/** `marked` history has `>` before each line, so what follows it is the sender's again. */
+function historyStart(plain: string[], index: number): { linesAbove: number; marked: boolean } | null {
+  const titled = isHistoryTitle(plain[index] ?? "");
+  if (titled) return { linesAbove: 0, marked: isQuoted(plain[nextFilled(plain, index)] ?? "") };
+  if (startsHeaderBlock(plain, index)) return { linesAbove: 0, marked: false };
+  const attribution = attributionEndingAt(plain, index);
+  if (!attribution) return null;
+  const next = nextFilled(plain, index);
+  const marked = isQuoted(plain[next] ?? "");
+  // A person may type "On 3 May you wrote:" and go on to argue, so only a lone last line counts as history.
+  const onlyOneLineLeft = attribution.dated && nextFilled(plain, next) >= plain.length;
+  return marked || attribution.certain || onlyOneLineLeft
+    ? { linesAbove: attribution.lineCount - 1, marked }
+    : null;
+}
+
+function nextFilled(plain: string[], index: number): number {
+  let next = index + 1;
+  while (plain[next] === "") next++;
+  return next;
+}
+
+function joinRuns(runs: Run[], purpose: Purpose): string {
+  const lastOwn = runs.findLastIndex((run) => !run.quoted);
+  const texts = runs.map((run, index) => {
+    if (run.quoted) return "";
+    const endsMessage = index === lastOwn || index === 0;
+    return endsMessage ? stripSignature(run.lines, index > 0) : run.lines.join("\n").trim();
+  });
+  const answers = runs.filter((run, index) => run.quoted && texts[index + 1]).length;
+  const kept = runs.map((run, index) => {
+    if (!run.quoted) return texts[index];
+    const answer = texts[index + 1] ?? "";
+    const lines = run.lines.filter((line) => /[^>\s]/.test(line));
+    if (!run.attributed && isPasted(lines, texts[index - 1] ?? "", answer, purpose)) return lines.join("\n");
+    const needsContext = answers > 1 && answer !== "" && answer.length <= SHORT_ANSWER_CHARACTERS;
+    return needsContext
+      ? lines
+          .slice(-CONTEXT_LINES)
+          .filter((line) => !/^> ?>|wrote:$/.test(line))
+          .join("\n")
+      : "";
+  });
+  return kept.filter(Boolean).join("\n\n");
+}
+
+/** Marked lines that no client announced may be the sender's own: an error message, a command, a list. */
+function isPasted(lines: string[], before: string, after: string, purpose: Purpose): boolean {
+  if (lines.slice(0, 3).some((line) => readField(line.slice(1)) && ADDRESS.test(line.slice(0, 200))))
+    return false;
+  const introduced = /[:：]$/.test(before.slice(-1));
+  if (purpose === "reply") return introduced && lines.length <= MAX_PASTED_LINES;
+  return introduced || lines.length === 1 || (before === "") === (after === "");
+}
