@@ -1,0 +1,100 @@
+import type { QueryResult } from "pg";
+
+export interface Queryable {
+  /** Rows come back with camelCase keys, and bigint and numeric columns as numbers. */
+  query<Row = Record<string, unknown>>(sql: string, parameters?: unknown[]): Promise<Row[]>;
+}
+
+export interface Database extends Queryable {
+  /**
+   * The embedded database has one connection: inside `work`, use only `tx`, and make no network call and
+   * enqueue no job.
+   */
+  transaction<Result>(work: (tx: Queryable) => Promise<Result>): Promise<Result>;
+}
+
+interface Connection {
+  query(sql: string, parameters?: unknown[]): Promise<QueryResult>;
+}
+
+/** The part of `pg.Pool` that both databases offer. */
+export interface Pool extends Connection {
+  connect(): Promise<Connection & { release(broken?: boolean): void }>;
+  end(): Promise<void>;
+}
+
+const INT8 = 20;
+const NUMERIC = 1700;
+
+export function createDatabase(pool: Pool): Database {
+  return {
+    ...queryable(pool),
+    async transaction(work) {
+      const client = await pool.connect();
+      let broken = false;
+      try {
+        await client.query("BEGIN");
+        const result = await work(queryable(client));
+        await client.query("COMMIT");
+        return result;
+      } catch (error) {
+        await client.query("ROLLBACK").catch(() => (broken = true));
+        throw error;
+      } finally {
+        client.release(broken);
+      }
+    },
+  };
+}
+
+/** A parameter for a jsonb column, which refuses NUL and lone surrogates. */
+export function json(value: unknown): string {
+  const text = JSON.stringify(value ?? null);
+  if (!/\\u(0000|d[89a-f])/.test(text)) return text;
+  return JSON.stringify(value, (_, item: unknown) => {
+    if (typeof item === "string") return storable(item);
+    if (typeof item !== "object" || item === null || Array.isArray(item)) return item;
+    return Object.fromEntries(Object.entries(item).map(([key, field]) => [storable(key), field]));
+  });
+}
+
+/** Waits for other transactions that hold `name`, and holds it until this one ends. */
+export async function lockName(tx: Queryable, name: string): Promise<void> {
+  await tx.query("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", [name]);
+}
+
+/** For a statement that always returns a row. */
+export function only<Row>(rows: Row[]): Row {
+  if (rows[0] === undefined) throw new Error("The statement returned no row");
+  return rows[0];
+}
+
+function storable(text: string): string {
+  return text.replaceAll("\0", "").toWellFormed();
+}
+
+function parameter(value: unknown): unknown {
+  if (typeof value === "string") return storable(value);
+  return Array.isArray(value) ? value.map(parameter) : value;
+}
+
+function queryable(connection: Connection): Queryable {
+  return {
+    async query<Row>(sql: string, parameters?: unknown[]): Promise<Row[]> {
+      // Several statements in one string give several results and no `rows`.
+      const { rows = [], fields = [] } = await connection.query(sql, parameters?.map(parameter));
+      const columns = fields.map(({ name, dataTypeID }) => ({
+        name,
+        key: name.replace(/_(\w)/g, (_, letter: string) => letter.toUpperCase()),
+        numeric: dataTypeID === INT8 || dataTypeID === NUMERIC,
+      }));
+      return rows.map((row) => {
+        const shaped: Record<string, unknown> = {};
+        for (const { name, key, numeric } of columns) {
+          shaped[key] = numeric && row[name] !== null ? Number(row[name]) : row[name];
+        }
+        return shaped as Row;
+      });
+    },
+  };
+}

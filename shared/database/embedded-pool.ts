@@ -1,0 +1,115 @@
+import { EventEmitter } from "node:events";
+import fs from "node:fs";
+import { setImmediate as yieldToEventLoop } from "node:timers/promises";
+import { PGlite } from "@electric-sql/pglite";
+import { createPgConfig } from "@electric-sql/pglite/node-postgres";
+import pg from "pg";
+import type { Pool } from "./database.ts";
+
+type Statement = string | pg.QueryConfig;
+type Unlock = () => void;
+
+interface EmscriptenModule {
+  NODEFS: { stream_ops: { fsync(stream: { nfd?: number }): number } };
+}
+
+/**
+ * A pool-shaped front for one in-process PGlite. A real `pg.Client` speaks to it, so parameters, result
+ * types and errors are the same as with PostgreSQL.
+ */
+export class EmbeddedPool extends EventEmitter implements Pool {
+  readonly #pglite: PGlite;
+  readonly #client: pg.Client;
+  readonly #listeners = new Set<EventEmitter>();
+  #lastTurn: Promise<void> = Promise.resolve();
+
+  private constructor(pglite: PGlite) {
+    super();
+    this.setMaxListeners(0);
+    this.#pglite = pglite;
+    this.#client = new pg.Client(createPgConfig(pglite) as pg.ClientConfig);
+    this.#client.on("notification", (message) => {
+      for (const listener of this.#listeners) listener.emit("notification", message);
+    });
+  }
+
+  static async open(folder: string, searchPath: string): Promise<EmbeddedPool> {
+    // Stock PGlite never syncs: it starts with -F, and its file system has no fsync. The hook is internal,
+    // so the version is pinned and a test counts the calls.
+    const startParams = [
+      ...PGlite.defaultStartParams.filter((parameter) => parameter !== "-F"),
+      ...["fsync=on", "wal_sync_method=fsync"].flatMap((setting) => ["-c", setting]),
+    ];
+    const pglite = await PGlite.create(folder, { startParams });
+    (pglite.Module as unknown as EmscriptenModule).NODEFS.stream_ops.fsync = ({ nfd }) => {
+      if (nfd !== undefined) fs.fsyncSync(nfd);
+      return 0;
+    };
+    const pool = new EmbeddedPool(pglite);
+    await pool.#client.connect();
+    await pool.query(`SET search_path TO ${searchPath}; SET TIME ZONE 'UTC'`);
+    return pool;
+  }
+
+  async query(statement: Statement, parameters?: unknown[]): Promise<pg.QueryResult> {
+    const unlock = await this.#takeTurn();
+    try {
+      return await this.#client.query(statement, parameters);
+    } finally {
+      unlock();
+    }
+  }
+
+  /** A virtual connection: it takes a turn for each statement, and keeps it from BEGIN to COMMIT. */
+  async connect(): Promise<EventEmitter & Awaited<ReturnType<Pool["connect"]>>> {
+    const connection = new EventEmitter();
+    let unlock: Unlock | undefined;
+    let inTransaction = false;
+    let previous: Promise<unknown> = Promise.resolve();
+
+    const run = async (statement: Statement, parameters?: unknown[]): Promise<pg.QueryResult> => {
+      const sql = (typeof statement === "string" ? statement : statement.text).replace(/^(\s*--.*\n)+/, "");
+      if (/^\s*LISTEN\b/i.test(sql)) this.#listeners.add(connection);
+      unlock ??= await this.#takeTurn();
+      if (/^\s*(BEGIN|START TRANSACTION)\b/i.test(sql)) inTransaction = true;
+      else if (/^\s*(COMMIT|ROLLBACK)\s*;?\s*$/i.test(sql)) inTransaction = false;
+      try {
+        return await this.#client.query(statement, parameters);
+      } finally {
+        if (!inTransaction) {
+          unlock();
+          unlock = undefined;
+        }
+      }
+    };
+    // Each caller sees its own failure; the next statement only needs to know that this one has ended.
+    const inOrder = <Result>(step: () => Promise<Result>): Promise<Result> => {
+      const result = previous.then(step);
+      previous = result.catch(() => undefined);
+      return result;
+    };
+
+    return Object.assign(connection, {
+      query: (statement: Statement, parameters?: unknown[]) => inOrder(() => run(statement, parameters)),
+      release: () => {
+        this.#listeners.delete(connection);
+        void inOrder(async () => inTransaction && run("ROLLBACK"));
+      },
+    });
+  }
+
+  async end(): Promise<void> {
+    await this.#takeTurn();
+    await this.#pglite.close();
+  }
+
+  async #takeTurn(): Promise<Unlock> {
+    const earlier = this.#lastTurn;
+    let unlock!: Unlock;
+    this.#lastTurn = new Promise((resolve) => (unlock = resolve));
+    await earlier;
+    // PGlite answers in microtasks, which would starve timers and sockets.
+    await yieldToEventLoop();
+    return unlock;
+  }
+}

@@ -1,0 +1,23 @@
+import type { Mail } from "../mail/mail.ts";
+import type { Settings } from "../settings/settings.ts";
+import type { Classification, Draft, Outcome, Reason, Routing } from "./decision.ts";
+import type { TraceEvent } from "./trace.ts";
+
+/** What would become of a message. The three stages' results are null for mail that no person wrote. */
+export interface DryRunResult {
+  classification: Classification | null;
+  routing: Routing | null;
+  draft: Draft | null;
+  /** Under the configured modes. */
+  outcome: Outcome;
+  /** With every mode at `auto`. */
+  autoOutcome: Outcome;
+  reasons: Reason[];
+  events: TraceEvent[];
+}
+
+/** Runs a message through the live stages' code with nothing stored, sent or changed. */
+export type DryRun = (
+  mail: Mail,
+  context: { settings: Settings; mailbox: string | null },
+) => Promise<DryRunResult>;

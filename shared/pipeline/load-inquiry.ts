@@ -1,0 +1,80 @@
+import { only, type Queryable } from "../database/database.ts";
+import { canonicalAddress } from "../mail/addresses.ts";
+import type { Message, Ticket } from "../tickets/ticket.ts";
+import { attachmentNames, type Inquiry } from "./inquiry.ts";
+
+const MAX_MESSAGES = 20;
+const MAX_HISTORY = 6;
+
+type Entry = Pick<
+  Message,
+  "id" | "author" | "sender" | "authenticated" | "text" | "attachments" | "problems"
+> & {
+  receivedAt: string;
+};
+type Facts = Pick<
+  Inquiry,
+  "askedForOrder" | "replyInDoubt" | "suppressed" | "automaticReplies" | "demotedCategories" | "tokensUsed"
+>;
+
+export async function loadInquiry(db: Queryable, ticket: Ticket): Promise<Inquiry> {
+  const { thread, ...facts } = only(
+    await db.query<Facts & { thread: Entry[] }>(
+      `SELECT
+         (SELECT coalesce(json_agg(newest ORDER BY id), '[]') FROM (
+            SELECT id, author, sender, authenticated, text, attachments, problems, received_at AS "receivedAt"
+            FROM messages WHERE ticket_id = $1 AND author <> 'machine' ORDER BY id DESC LIMIT $5) newest) AS thread,
+         EXISTS (SELECT FROM replies WHERE ticket_id = $1 AND purpose = 'question' AND status = 'sent'
+                 AND answers_message_id > $4) AS asked_for_order,
+         EXISTS (SELECT FROM replies WHERE ticket_id = $1 AND status IN ('sending', 'uncertain')) AS reply_in_doubt,
+         EXISTS (SELECT FROM suppressed_addresses WHERE address = $2) AS suppressed,
+         (SELECT count(*) FROM replies WHERE recipient_key = $3 AND approved_by IS NULL
+          AND status IN ('sending', 'sent', 'uncertain') AND created_at > now() - interval '24 hours') AS automatic_replies,
+         ARRAY (SELECT category FROM demoted_categories) AS demoted_categories,
+         (SELECT coalesce(sum((data->>'inputTokens')::numeric + (data->>'outputTokens')::numeric), 0)
+          FROM events WHERE ticket_id = $1 AND type = 'model_call') AS tokens_used`,
+      [
+        ticket.id,
+        ticket.customer,
+        ticket.customer && canonicalAddress(ticket.customer),
+        ticket.answeredThrough,
+        MAX_MESSAGES,
+      ],
+    ),
+  );
+  const fromCustomer = thread.filter(({ author }) => author === "customer");
+  const unanswered = fromCustomer.filter(({ id }) => id > ticket.answeredThrough);
+  // An agent may send an answered ticket through the stages again.
+  const open = unanswered.length > 0 ? unanswered : fromCustomer.slice(-1);
+  const latest = open.at(-1);
+  const problems = open.flatMap((message) => message.problems);
+  if (open.some(({ sender }) => sender !== ticket.customer)) {
+    problems.push("Someone other than the customer has written in this conversation.");
+  }
+  if (thread.length === MAX_MESSAGES && open[0] === thread[0]) {
+    problems.push("The conversation has more unanswered messages than are read at once.");
+  }
+  if (!latest) problems.push("No person has written in this conversation.");
+  return {
+    ticketId: ticket.id,
+    messageId: latest?.id ?? 0,
+    mailbox: ticket.mailbox,
+    customer: ticket.customer,
+    customerName: ticket.customerName,
+    subject: ticket.subject,
+    text: open.map(({ text }) => text).join("\n\n"),
+    latestText: latest?.text ?? "",
+    authenticated:
+      !!latest && open.every((message) => message.authenticated && message.sender === ticket.customer),
+    problems: [...new Set(problems)],
+    attachments: attachmentNames(open.flatMap((message) => message.attachments)),
+    receivedAt: new Date(latest?.receivedAt ?? ticket.createdAt),
+    history: thread
+      .filter((message) => !open.includes(message))
+      .slice(-MAX_HISTORY)
+      .map(({ author, text }) => ({ author: author === "customer" ? "customer" : "team", text })),
+    handedOver: ticket.handedOver,
+    humanReplied: ticket.humanReplied,
+    ...facts,
+  };
+}

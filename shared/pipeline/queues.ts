@@ -1,0 +1,123 @@
+import { createPostgresBackend, Queue, runMigrations, Worker, type Job } from "bullmq";
+import { Redis } from "ioredis";
+import type { Pool } from "../database/database.ts";
+import type { Environment } from "../environment.ts";
+import { messageOf, TriagedeskError } from "../errors.ts";
+import type { Log } from "../log.ts";
+import type { Stoppable } from "../repeat.ts";
+
+export const QUEUE_NAMES = ["classify", "route", "respond", "send", "question"] as const;
+export type QueueName = (typeof QUEUE_NAMES)[number];
+
+export interface QueuedJob {
+  /** A job whose key is already queued is not added again. */
+  key: string;
+  /** The row to work on. */
+  id: number | string;
+  delayMs?: number;
+}
+
+export interface Queues extends Stoppable {
+  /** Never fails: the database is the truth, and the sweeper adds whatever was lost. */
+  add(name: QueueName, jobs: QueuedJob[]): Promise<void>;
+  work(name: QueueName, concurrency: number, handle: (id: unknown) => Promise<void>): Stoppable;
+  waiting(name: QueueName): Promise<number>;
+}
+
+// The two backends differ in their constructors' arguments only.
+type Backend = [options: { connection: never }, factory: never];
+
+/** BullMQ on Redis when REDIS_URL is set, else on the database. */
+export async function openQueues(env: Environment, pool: Pool, log: Log): Promise<Queues> {
+  const redis = env.redisUrl ? await connectRedis(env.redisUrl, log) : null;
+  if (!redis) await migrateQueueTables(pool);
+  const backend = (connection: Redis | undefined): Backend =>
+    [{ connection: connection ?? pool }, connection ? undefined : createPostgresBackend] as Backend;
+  const warn = (err: unknown): void => log.debug({ err }, "The queue reported an error");
+
+  const queues = new Map<QueueName, Queue>();
+  const queue = (name: QueueName): Queue => {
+    const known = queues.get(name);
+    if (known) return known;
+    const [options, factory] = backend(redis?.producer);
+    const made = new Queue(name, { ...options, streams: { events: { maxLen: 100 } } }, factory) as Queue;
+    queues.set(name, made.on("error", warn));
+    return made;
+  };
+
+  return {
+    async add(name, jobs) {
+      if (jobs.length === 0) return;
+      try {
+        // A job that BullMQ retained could not be added again.
+        const removal = { removeOnComplete: true, removeOnFail: true };
+        await queue(name).addBulk(
+          jobs.map(({ key, id, delayMs }) => ({
+            name,
+            data: { id },
+            opts: { jobId: key, delay: delayMs, ...removal },
+          })),
+        );
+      } catch (err) {
+        log.warn({ err, queue: name }, "Could not enqueue; the sweeper will");
+      }
+    },
+    work(name, concurrency, handle) {
+      const [options, factory] = backend(redis?.consumer);
+      const inHand = new Set<Promise<void>>();
+      const run = async (job: Job<{ id: unknown }>): Promise<void> => {
+        const work = handle(job.data.id).catch((err: unknown) =>
+          log.warn({ err, queue: name, id: job.data.id }, "A job failed"),
+        );
+        inHand.add(work);
+        await work;
+        inHand.delete(work);
+      };
+      const timing = { lockDuration: env.leaseMs * 1.5, stalledInterval: env.leaseMs, runRetryDelay: 1000 };
+      const worker = new Worker(name, run, { ...options, ...timing, concurrency }, factory) as Worker;
+      worker.on("error", warn);
+      return {
+        async stop() {
+          // A graceful close waits for Redis, so with Redis down only our own work is waited for.
+          await worker.close(redis !== null && redis.consumer.status !== "ready");
+          await Promise.all(inHand);
+        },
+      };
+    },
+    waiting: (name) => queue(name).getWaitingCount(),
+    async stop() {
+      await Promise.all([...queues.values()].map((each) => each.close()));
+      redis?.producer.disconnect();
+      redis?.consumer.disconnect();
+    },
+  };
+}
+
+async function connectRedis(url: string, log: Log): Promise<{ producer: Redis; consumer: Redis }> {
+  // While Redis is down a producer fails at once, and a consumer waits.
+  const producer = new Redis(url, { lazyConnect: true, enableOfflineQueue: false });
+  let lastError: unknown;
+  producer.on("error", (error) => (lastError = error));
+  try {
+    await producer.connect();
+  } catch (cause) {
+    producer.disconnect();
+    throw new TriagedeskError(
+      "redis_unreachable",
+      `Cannot connect to Redis: ${messageOf(lastError ?? cause)}. Check REDIS_URL.`,
+      { cause },
+    );
+  }
+  const consumer = new Redis(url, { maxRetriesPerRequest: null });
+  consumer.on("error", (err) => log.warn({ err }, "Redis is unreachable"));
+  return { producer, consumer };
+}
+
+async function migrateQueueTables(pool: Pool): Promise<void> {
+  const client = await pool.connect();
+  try {
+    await runMigrations(client as Parameters<typeof runMigrations>[0]);
+  } finally {
+    client.release();
+  }
+}

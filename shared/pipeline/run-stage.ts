@@ -1,0 +1,113 @@
+import { randomUUID } from "node:crypto";
+import type { Queryable } from "../database/database.ts";
+import { messageOf, TriagedeskError } from "../errors.ts";
+import type { Runtime } from "../runtime.ts";
+import type { SettingsVersion } from "../settings/settings-store.ts";
+import { changeTicket, lockTicket } from "../tickets/change-ticket.ts";
+import { loadDecision } from "../tickets/decisions.ts";
+import { handOver } from "../tickets/hand-over.ts";
+import type { Stage, Ticket } from "../tickets/ticket.ts";
+import type { Decision } from "./decision.ts";
+import { enqueueTickets } from "./enqueue-tickets.ts";
+import type { Inquiry } from "./inquiry.ts";
+import { loadInquiry } from "./load-inquiry.ts";
+import { addEvents, Trace } from "./trace.ts";
+
+/** Tries at one stage, crashes included, before the ticket goes to a person. */
+export const MAX_ATTEMPTS = 5;
+const FIRST_RETRY_MS = 500;
+
+export interface Work extends SettingsVersion {
+  ticket: Ticket;
+  inquiry: Inquiry;
+  /** Null in the `classify` stage, and in `send` for a reply that an agent wrote from nothing. */
+  decision: Decision | null;
+  trace: Trace;
+}
+
+/**
+ * Stores a stage's result and moves the ticket on, with `changeTicket` or `handOver`. It runs with the ticket
+ * locked, and only if the ticket is still at the step where the work began.
+ */
+export type Commit = (tx: Queryable, ticket: Ticket) => Promise<Ticket>;
+
+/** Does the slow work outside any transaction. Null means that the handler has already moved the ticket on. */
+export type StageHandler = (work: Work) => Promise<Commit | null>;
+
+/** Works on one ticket, if it is waiting at `stage` and nobody else has it. Safe to call any number of times. */
+export async function runStage(
+  runtime: Runtime,
+  stage: Stage,
+  ticketId: number,
+  handler: StageHandler,
+): Promise<void> {
+  const { db, env, log } = runtime;
+  const lease = randomUUID();
+  // The attempt is counted first, so that a message that kills the process is counted too.
+  const [ticket] = await db.query<Ticket>(
+    `UPDATE tickets SET lease = $3, leased_until = now() + $4 * interval '1 ms', attempts = attempts + 1
+     WHERE id = $1 AND stage = $2 AND run_at <= $5 AND (leased_until IS NULL OR leased_until < now()) RETURNING *`,
+    [ticketId, stage, lease, env.leaseMs, new Date(Date.now() + CLOCK_SLACK_MS)],
+  );
+  if (!ticket) return;
+
+  const renewal = setInterval(() => {
+    db.query("UPDATE tickets SET leased_until = now() + $3 * interval '1 ms' WHERE id = $1 AND lease = $2", [
+      ticketId,
+      lease,
+      env.leaseMs,
+    ]).catch((err: unknown) => log.warn({ err, ticketId }, "Could not renew a lease"));
+  }, env.leaseMs / 3);
+
+  const trace = new Trace();
+  const finish = (commit: Commit | null): Promise<Ticket | null> =>
+    db.transaction(async (tx) => {
+      const [held] = await tx.query<Ticket>(
+        "UPDATE tickets SET lease = NULL, leased_until = NULL WHERE id = $1 AND lease = $2 RETURNING *",
+        [ticketId, lease],
+      );
+      const now = held ?? (await lockTicket(tx, ticketId));
+      const traced = trace.events.length;
+      await addEvents(tx, ticketId, trace.events);
+      const next = commit && held?.step === ticket.step ? await commit(tx, held) : now;
+      await addEvents(tx, ticketId, trace.events.slice(traced));
+      return next;
+    });
+
+  let next: Ticket | null;
+  try {
+    if (ticket.attempts > MAX_ATTEMPTS) {
+      throw new TriagedeskError("crashed", "the process stopped each time that it took this ticket.");
+    }
+    const inquiry = await loadInquiry(db, ticket);
+    const decision = stage === "classify" ? null : await loadDecision(db, ticket.decisionId);
+    trace.tokensUsed = inquiry.tokensUsed;
+    next = await finish(await handler({ ...runtime.settings.current(), ticket, inquiry, decision, trace }));
+    log.debug({ ticketId, stage, state: next?.state }, "Finished a stage");
+  } catch (err) {
+    log.warn({ err, ticketId, stage, attempt: ticket.attempts }, "A stage failed");
+    trace.add("stage_failed", { stage, attempt: ticket.attempts, error: messageOf(err) });
+    next = await finish(retryOrHandOver(runtime, stage, err));
+  } finally {
+    clearInterval(renewal);
+  }
+  if (next) await enqueueTickets(runtime.queues, [next]);
+}
+
+// A delayed job may fire a moment early, and hosts' clocks differ.
+const CLOCK_SLACK_MS = 250;
+
+function retryOrHandOver(runtime: Runtime, stage: Stage, error: unknown): Commit {
+  return (tx, ticket) => {
+    const hopeless = error instanceof TriagedeskError && !error.retryable;
+    if (!hopeless && ticket.attempts < MAX_ATTEMPTS) {
+      const runAt = new Date(Date.now() + FIRST_RETRY_MS * 2 ** (ticket.attempts - 1));
+      return changeTicket(tx, ticket, { stage, runAt, attempts: ticket.attempts });
+    }
+    const reason = {
+      code: "stage_failed",
+      text: `Triagedesk could not ${stage} this ticket: ${messageOf(error)}`,
+    };
+    return handOver(tx, runtime.settings.current().settings, ticket, [reason], { failed: true });
+  };
+}

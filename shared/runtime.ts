@@ -1,0 +1,45 @@
+import type { Database } from "./database/database.ts";
+import { openStorage } from "./database/open-storage.ts";
+import type { Environment } from "./environment.ts";
+import { createLog, type Log } from "./log.ts";
+import { openQueues, type Queues } from "./pipeline/queues.ts";
+import type { Stoppable } from "./repeat.ts";
+import { createSecrets, loadSecretKey, type Secrets } from "./secrets.ts";
+import type { Sections } from "./settings/settings.ts";
+import { openSettingsStore, type SettingsStore } from "./settings/settings-store.ts";
+
+/** What every service of one process shares. */
+export interface Runtime extends Stoppable {
+  env: Environment;
+  log: Log;
+  db: Database;
+  queues: Queues;
+  secrets: Secrets;
+  settings: SettingsStore;
+}
+
+export interface Service extends Stoppable {
+  /** Whether it can work yet. Absent means that it can. */
+  ready?(): boolean | Promise<boolean>;
+}
+
+/** `file` holds a settings file's sections; undefined keeps those that were stored last. */
+export async function openRuntime(env: Environment, file: Sections | undefined): Promise<Runtime> {
+  const log = createLog(env.logLevel);
+  const storage = await openStorage(env, log);
+  const opened: Stoppable[] = [storage];
+  const stop = async (): Promise<void> => {
+    for (const part of opened.splice(0)) await part.stop();
+  };
+  try {
+    const secrets = createSecrets(loadSecretKey(env));
+    const queues = await openQueues(env, storage.pool, log);
+    opened.unshift(queues);
+    const settings = await openSettingsStore({ db: storage.db, secrets, log }, file);
+    opened.unshift(settings);
+    return { env, log, db: storage.db, queues, secrets, settings, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}

@@ -1,0 +1,29 @@
+import { z } from "zod";
+
+export const modeSchema = z.enum(["shadow", "review", "auto"], "choose shadow, review or auto");
+export type Mode = z.infer<typeof modeSchema>;
+
+export const addressSchema = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .regex(/^[^\s@<>,;"]+@[^\s@<>,;"]+$/, "expected an email address");
+
+export const idSchema = z.string().regex(/^[a-z][a-z0-9_]{0,63}$/, "use lower-case letters, digits and _");
+
+export const httpUrlSchema = z.url({ protocol: /^https?$/, error: "expected an http or https URL" });
+
+export const shareSchema = z.number().min(0).max(1);
+
+/** A refinement for lists whose items are told apart by one field. */
+export function uniqueBy<K extends string>(
+  key: K,
+): (items: Record<K, string>[], context: z.RefinementCtx) => void {
+  return (items, context) => {
+    items.forEach((item, index) => {
+      if (items.findIndex((other) => other[key] === item[key]) < index) {
+        context.addIssue({ code: "custom", path: [index, key], message: `${item[key]} is listed twice` });
+      }
+    });
+  };
+}

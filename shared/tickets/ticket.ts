@@ -1,0 +1,81 @@
+import type { MailKind } from "../mail/mail.ts";
+import type { Draft, Reason, Urgency } from "../pipeline/decision.ts";
+
+export const TICKET_STATES = ["processing", "review", "waiting", "answered", "closed", "ignored"] as const;
+export type TicketState = (typeof TICKET_STATES)[number];
+export type Stage = "classify" | "route" | "respond" | "send";
+
+/** A row of `tickets`. The first migration explains the columns. */
+export interface Ticket {
+  id: number;
+  mailbox: string | null;
+  mailboxes: string[];
+  customer: string | null;
+  customerName: string | null;
+  subject: string;
+  state: TicketState;
+  stage: Stage | null;
+  step: number;
+  runAt: Date;
+  attempts: number;
+  decisionId: number | null;
+  category: string | null;
+  confidence: number | null;
+  language: string | null;
+  urgency: Urgency;
+  summary: string | null;
+  reasons: Reason[];
+  answeredThrough: number;
+  handedOver: boolean;
+  humanReplied: boolean;
+  failed: boolean;
+  team: string | null;
+  assigneeId: number | null;
+  dueAt: Date | null;
+  mergedInto: number | null;
+  firstResponseAt: Date | null;
+  createdAt: Date;
+  updatedAt: Date;
+}
+
+/** A row of `messages`. */
+export interface Message {
+  id: number;
+  ticketId: number;
+  fingerprint: string;
+  author: "customer" | "machine" | "agent" | "automatic";
+  kind: MailKind;
+  mailbox: string | null;
+  headerId: string | null;
+  referenceIds: string[];
+  sender: string | null;
+  authenticated: boolean;
+  subject: string;
+  text: string;
+  attachments: { filename: string | null; contentType: string; size: number; inline: boolean }[];
+  problems: string[];
+  receivedAt: Date;
+}
+
+/** A row of `replies`. */
+export interface Reply {
+  id: number;
+  ticketId: number;
+  decisionId: number | null;
+  answersMessageId: number;
+  mailbox: string;
+  recipient: string;
+  recipientKey: string;
+  headerId: string;
+  relayId: string | null;
+  body: string;
+  purpose: Draft["purpose"];
+  approvedBy: string | null;
+  edited: boolean;
+  status: "queued" | "sending" | "sent" | "uncertain" | "failed" | "cancelled";
+  error: string | null;
+  createdAt: Date;
+  startedAt: Date | null;
+  sentAt: Date | null;
+  filedAt: Date | null;
+}
