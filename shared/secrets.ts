@@ -1,8 +1,8 @@
 import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Environment } from "./environment.ts";
-import { TriagedeskError } from "./errors.ts";
+import { codeOf, TriagedeskError } from "./errors.ts";
 
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
@@ -48,7 +48,16 @@ export function loadSecretKey(env: Environment): string {
   const path = join(env.dataDir, "secret.key");
   if (!existsSync(path)) {
     mkdirSync(env.dataDir, { recursive: true, mode: 0o700 });
-    writeFileSync(path, randomBytes(32).toString("hex"), { mode: 0o600, flag: "wx", flush: true });
+    // Linked into place whole, so that processes that start together all read the first one's key.
+    const draft = `${path}.${randomBytes(8).toString("hex")}`;
+    writeFileSync(draft, randomBytes(32).toString("hex"), { mode: 0o600, flush: true });
+    try {
+      linkSync(draft, path);
+    } catch (error) {
+      if (codeOf(error) !== "EEXIST") throw error;
+    } finally {
+      rmSync(draft);
+    }
   }
   return readFileSync(path, "utf8").trim();
 }

@@ -8,10 +8,11 @@ import { parseSettings, type Sections, type Settings } from "./settings.ts";
 
 const POLL_INTERVAL_MS = 1000;
 
-/** Kept apart, so that a section taken out of the file stops applying. */
-interface Document {
-  edited: Sections;
-  file: Sections;
+/** The two sources are kept apart, so that a section taken out of the file stops applying. */
+interface Row {
+  version: number;
+  edited: string | null;
+  file: string | null;
 }
 
 export interface SettingsVersion {
@@ -41,95 +42,110 @@ export interface SettingsStore extends Stoppable {
   onChange(listener: (next: SettingsVersion) => void): void;
 }
 
-/** `file` replaces the sections that a settings file manages; undefined leaves them as stored. */
+/**
+ * `ownFile` holds the sections of this process's settings file. It is stored for the record and for processes
+ * that have no file, which pass undefined.
+ */
 export async function openSettingsStore(
   { db, secrets, log }: { db: Database; secrets: Secrets; log: Log },
-  file: Sections | undefined,
+  ownFile: Sections | undefined,
 ): Promise<SettingsStore> {
   const listeners: ((next: SettingsVersion) => void)[] = [];
-  let current = present(0, { edited: {}, file: {} });
+  let current = present(0, {}, {});
 
-  async function load(
-    tx: Queryable,
-    condition: "=" | ">",
-    version: number,
-  ): Promise<(Document & { version: number }) | null> {
-    const [row] = await tx.query<{ version: number; sealed: string }>(
-      `SELECT version, sealed FROM settings_versions WHERE version ${condition} $1 ORDER BY version DESC LIMIT 1`,
-      [version],
-    );
-    return row ? { ...(JSON.parse(secrets.open(row.sealed)) as Document), version: row.version } : null;
+  const open = (sealed: string | null): Sections =>
+    sealed ? (JSON.parse(secrets.open(sealed)) as Sections) : {};
+  const seal = (sections: Sections): string | null => {
+    const text = JSON.stringify(sections);
+    return text === "{}" ? null : secrets.seal(text);
+  };
+  const fileOf = (row: Row): Sections => ownFile ?? open(row.file);
+
+  function holds(sealed: string | null, sections: Sections): boolean {
+    try {
+      return isDeepStrictEqual(open(sealed), JSON.parse(JSON.stringify(sections)));
+    } catch {
+      // Processes that take all their settings from a file need not share a key.
+      return false;
+    }
   }
 
-  async function loadVersion(version: number): Promise<Document> {
-    const document = await load(db, "=", version);
-    if (!document) throw new TriagedeskError("not_found", `There is no settings version ${version}.`);
-    return document;
+  async function loadVersion(version: number): Promise<Row> {
+    const [row] = await db.query<Row>("SELECT * FROM settings_versions WHERE version = $1", [version]);
+    if (!row) throw new TriagedeskError("not_found", `There is no settings version ${version}.`);
+    return row;
   }
 
   async function fresh(tx: Queryable = db): Promise<SettingsVersion> {
-    const newer = await load(tx, ">", current.version);
+    const newer = await loadNewerThan(tx, current.version);
     if (newer && newer.version > current.version) {
-      current = present(newer.version, newer);
+      current = present(newer.version, open(newer.edited), fileOf(newer));
       // Later, so that no listener runs inside the caller's transaction.
       setImmediate(() => listeners.forEach((listener) => listener(current)));
     }
     return current;
   }
 
-  async function write(by: Authorship, change: (latest: Document) => Document): Promise<SettingsVersion> {
+  async function write(by: Authorship, change: (edited: Sections) => Sections): Promise<SettingsVersion> {
     await db.transaction(async (tx) => {
       await lockName(tx, "settings");
-      const { version, ...latest } = (await load(tx, ">", 0)) ?? { version: 0, edited: {}, file: {} };
-      if (by.expectedVersion !== undefined && by.expectedVersion !== version) {
+      const latest = (await loadNewerThan(tx, 0)) ?? { version: 0, edited: null, file: null };
+      if (by.expectedVersion !== undefined && by.expectedVersion !== latest.version) {
         throw new TriagedeskError(
           "conflict",
           "Someone else has changed the settings. Reload them and try again.",
         );
       }
-      const text = JSON.stringify(change(latest));
-      const next = JSON.parse(text) as Document;
-      if (version > 0 && isDeepStrictEqual(next, latest)) return;
-      present(version + 1, next);
+      const edited = change(open(latest.edited));
+      const file = fileOf(latest);
+      parseSettings({ ...edited, ...file });
+      if (latest.version > 0 && holds(latest.edited, edited) && holds(latest.file, file)) return;
       await tx.query(
-        "INSERT INTO settings_versions (version, sealed, author, note) VALUES ($1, $2, $3, $4)",
-        [version + 1, secrets.seal(text), by.author, by.note ?? null],
+        "INSERT INTO settings_versions (version, edited, file, author, note) VALUES ($1, $2, $3, $4, $5)",
+        [latest.version + 1, seal(edited), seal(file), by.author, by.note ?? null],
       );
     });
     return fresh();
   }
 
-  await write({ author: "settings file" }, (latest) => ({ ...latest, file: file ?? latest.file }));
+  await write({ author: "settings file" }, (edited) => edited);
   const polling = repeat("settings", POLL_INTERVAL_MS, log, fresh);
 
   return {
     current: () => current,
     fresh,
-    update: (sections, by) =>
-      write(by, (latest) => {
-        const managed = Object.keys(sections).filter((name) => Object.hasOwn(latest.file, name));
-        if (managed.length > 0) {
-          throw new TriagedeskError(
-            "managed_by_file",
-            `Change ${managed.join(", ")} in the settings file, which manages it.`,
-          );
-        }
-        return { ...latest, edited: { ...latest.edited, ...sections } };
-      }),
+    async update(sections, by) {
+      const managed = Object.keys(sections).filter((name) => current.managed.includes(name));
+      if (managed.length > 0) {
+        throw new TriagedeskError(
+          "managed_by_file",
+          `Change ${managed.join(", ")} in the settings file, which manages it.`,
+        );
+      }
+      return write(by, (edited) => ({ ...edited, ...sections }));
+    },
     async rollBack(version, by) {
-      const { edited } = await loadVersion(version);
+      const older = open((await loadVersion(version)).edited);
       // Going back to older settings must not lift a pause, nor bring back an old one.
-      return write({ note: `Rolled back to version ${version}`, ...by }, (latest) => ({
-        ...latest,
-        edited: { ...edited, paused: latest.edited.paused },
+      return write({ note: `Rolled back to version ${version}`, ...by }, ({ paused }) => ({
+        ...older,
+        paused,
       }));
     },
-    read: async (version) => present(version, await loadVersion(version)),
+    async read(version) {
+      const row = await loadVersion(version);
+      return present(version, open(row.edited), open(row.file));
+    },
     onChange: (listener) => void listeners.push(listener),
     stop: () => polling.stop(),
   };
 }
 
-function present(version: number, { edited, file }: Document): SettingsVersion {
+async function loadNewerThan(tx: Queryable, version: number): Promise<Row | undefined> {
+  const sql = "SELECT * FROM settings_versions WHERE version > $1 ORDER BY version DESC LIMIT 1";
+  return (await tx.query<Row>(sql, [version]))[0];
+}
+
+function present(version: number, edited: Sections, file: Sections): SettingsVersion {
   return { version, settings: parseSettings({ ...edited, ...file }), managed: Object.keys(file) };
 }

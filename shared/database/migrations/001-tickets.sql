@@ -1,7 +1,8 @@
 CREATE TABLE settings_versions (
   version integer PRIMARY KEY,
-  -- The whole document is encrypted, because it holds passwords and tokens.
-  sealed text NOT NULL,
+  -- The sections from the console and from the settings file, each encrypted, or null where there are none.
+  edited text,
+  file text,
   author text NOT NULL,
   note text,
   created_at timestamptz NOT NULL DEFAULT now()

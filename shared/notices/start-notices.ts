@@ -1,0 +1,26 @@
+import { lockName, type Database } from "../database/database.ts";
+import { repeat, stopAll, type Stoppable } from "../repeat.ts";
+import type { Runtime } from "../runtime.ts";
+import { deliverNotices } from "./deliver-notices.ts";
+
+export function startNotices(runtime: Runtime): Stoppable {
+  const parts = [
+    repeat("notices", 2000, runtime.log, () => deliverNotices(runtime)),
+    repeat("overdue tickets", 60_000, runtime.log, () => noticeOverdueTickets(runtime.db)),
+  ];
+  return { stop: () => stopAll(parts) };
+}
+
+/** One notice for each due time that is missed. */
+export async function noticeOverdueTickets(db: Database): Promise<void> {
+  await db.transaction(async (tx) => {
+    await lockName(tx, "overdue notices");
+    await tx.query(
+      `INSERT INTO notices (type, text, ticket_id, data)
+       SELECT 'ticket.overdue', 'Ticket ' || id || ' is overdue: ' || subject, id,
+              jsonb_build_object('team', team, 'assigneeId', assignee_id, 'dueAt', due_at)
+       FROM tickets WHERE state = 'review' AND due_at < now() AND NOT EXISTS (
+         SELECT FROM notices WHERE ticket_id = tickets.id AND type = 'ticket.overdue' AND created_at >= due_at)`,
+    );
+  });
+}
