@@ -1,0 +1,59 @@
+import { X } from "lucide-react";
+import { useId, useLayoutEffect, useRef, type ReactNode } from "react";
+import { Button } from "./button.tsx";
+import { Form } from "./form.tsx";
+
+interface DialogProps {
+  title: string;
+  onClose: () => void;
+  wide?: boolean;
+  children: ReactNode;
+}
+
+/** Open while it is rendered. The native element traps the focus and needs no injected style. */
+export function Dialog({ title, onClose, wide, children }: DialogProps): ReactNode {
+  const ref = useRef<HTMLDialogElement>(null);
+  const id = useId();
+  useLayoutEffect(() => {
+    const dialog = ref.current!;
+    dialog.showModal();
+    dialog.querySelector<HTMLElement>("input:enabled, textarea:enabled, [type=submit]")?.focus();
+    return () => dialog.close();
+  }, []);
+  return (
+    <dialog
+      ref={ref}
+      className={wide ? "dialog wide" : "dialog"}
+      aria-labelledby={id}
+      onCancel={(event) => event.target === ref.current && onClose()}
+    >
+      <header className="row">
+        <h2 id={id} className="grow truncate">
+          {title}
+        </h2>
+        <Button variant="quiet" className="icon" icon={X} aria-label="Close dialog" onClick={onClose} />
+      </header>
+      <div className="dialog-body">{children}</div>
+    </dialog>
+  );
+}
+
+/** Closes once `onSubmit` succeeds; a refusal is shown and what was typed stays. */
+export function FormDialog({
+  submit,
+  onSubmit,
+  children,
+  ...dialog
+}: DialogProps & { submit: string; onSubmit: () => Promise<unknown> }): ReactNode {
+  return (
+    <Dialog {...dialog}>
+      <Form
+        submit={submit}
+        onSubmit={() => onSubmit().then(dialog.onClose)}
+        secondary={<Button onClick={dialog.onClose}>Cancel</Button>}
+      >
+        {children}
+      </Form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,73 @@
+import { CircleAlert, CircleCheck, X } from "lucide-react";
+import { useSyncExternalStore, type ReactNode } from "react";
+import { Button } from "./button.tsx";
+import { useShortcut } from "./shortcuts.tsx";
+
+interface Toast {
+  id: number;
+  text: string;
+  failed?: boolean;
+  seconds?: number;
+  undo?: () => void;
+}
+
+const MOST_SHOWN = 3;
+let toasts: Toast[] = [];
+let lastId = 0;
+const changes = new EventTarget();
+
+function show(next: Toast[]): void {
+  toasts = next;
+  changes.dispatchEvent(new Event("change"));
+}
+
+function dismiss(id: number): void {
+  show(toasts.filter((other) => other.id !== id));
+}
+
+function subscribe(listener: () => void): () => void {
+  changes.addEventListener("change", listener);
+  return () => changes.removeEventListener("change", listener);
+}
+
+export function toast(text: string, options: Omit<Toast, "id" | "text"> = {}): void {
+  const id = ++lastId;
+  show([...toasts, { id, text, ...options }].slice(-MOST_SHOWN));
+  setTimeout(() => dismiss(id), (options.seconds ?? (options.failed ? 10 : 4)) * 1000);
+}
+
+export function toastError(error: Error): void {
+  toast(error.message, { failed: true });
+}
+
+export function Toasts(): ReactNode {
+  const shown = useSyncExternalStore(subscribe, () => toasts);
+  const latest = shown.findLast(({ undo }) => undo);
+  const takeBack = ({ id, undo }: Toast): void => {
+    dismiss(id);
+    undo?.();
+  };
+  useShortcut("undo", latest && (() => takeBack(latest)));
+  return (
+    <div className="toasts" role="log" aria-label="Notifications">
+      {shown.map((item) => (
+        <div key={item.id} className="toast">
+          {item.failed ? <CircleAlert className="text-bad" /> : <CircleCheck className="text-good" />}
+          <span className="grow">{item.text}</span>
+          {item.undo && (
+            <Button shortcut={item === latest ? "Z" : undefined} onClick={() => takeBack(item)}>
+              Undo
+            </Button>
+          )}
+          <Button
+            variant="quiet"
+            className="icon"
+            icon={X}
+            aria-label="Dismiss"
+            onClick={() => dismiss(item.id)}
+          />
+        </div>
+      ))}
+    </div>
+  );
+}
