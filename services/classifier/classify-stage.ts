@@ -1,0 +1,30 @@
+import type { StageHandler } from "../../shared/pipeline/run-stage.ts";
+import { startDecision } from "../../shared/tickets/decisions.ts";
+import { readConversation } from "./ask-local.ts";
+import type { Classifier } from "./open-classifier.ts";
+
+export function classifyStage(classifier: Pick<Classifier, "classify">): StageHandler {
+  return async ({ inquiry, settings, version, trace }) => {
+    const started = performance.now();
+    const classification = await classifier.classify(inquiry, settings, trace);
+    const { category, confidence, source, modelVersion } = classification;
+    const durationMs = Math.round(performance.now() - started);
+    trace.add("classified", {
+      category,
+      confidence,
+      source,
+      modelVersion,
+      settingsVersion: version,
+      durationMs,
+    });
+    // An agent's correction turns this text into an example, so it holds the subject only when that was read.
+    const text = [readConversation(inquiry).subject, inquiry.text].filter(Boolean).join("\n");
+    return (tx, ticket) =>
+      startDecision(tx, ticket, {
+        messageId: inquiry.messageId,
+        text,
+        settingsVersion: version,
+        classification,
+      });
+  };
+}

@@ -1,0 +1,123 @@
+import type { Environment } from "../environment.ts";
+import type { Trace } from "../pipeline/trace.ts";
+import type { Runtime } from "../runtime.ts";
+import type { Settings } from "../settings/settings.ts";
+import { DEFAULT_OUTPUT_TOKENS, functionCall, type PreparedCall, structuredCall } from "./build-request.ts";
+import { costUsd, DEFAULT_MODEL, estimateTokens, type Usage } from "./cost.ts";
+import { failure, type LanguageModel, type ModelFailure, type Prompt } from "./language-model.ts";
+import { databaseLedger, memoryLedger, type ModelLedger } from "./model-ledger.ts";
+import type { Choice, Completion } from "./provider.ts";
+import { readFunctionCalls, readStructured } from "./read-answer.ts";
+
+export interface ModelOptions {
+  /** Asked at each call, so that a change of settings applies at once. */
+  limits: () => Settings["model"];
+  ledger?: ModelLedger;
+  now?: () => Date;
+  retryDelayMs?: number;
+}
+
+const NO_USAGE: Usage = { inputTokens: 0, cachedTokens: 0, outputTokens: 0 };
+const models = new WeakMap<Runtime, LanguageModel>();
+
+/** The process's one client, so that every stage knows of an outage. Null when no model is configured. */
+export function languageModelOf(runtime: Runtime): LanguageModel | null {
+  if (!runtime.env.model) return null;
+  const model =
+    models.get(runtime) ??
+    createLanguageModel(runtime.env.model, {
+      limits: () => runtime.settings.current().settings.model,
+      ledger: databaseLedger(runtime.db),
+    });
+  models.set(runtime, model);
+  return model;
+}
+
+export function createLanguageModel(
+  connection: NonNullable<Environment["model"]>,
+  { limits, ledger = memoryLedger(), now = () => new Date(), retryDelayMs }: ModelOptions,
+): LanguageModel {
+  const model = connection.name ?? DEFAULT_MODEL;
+  // Imported late, so that a team with no language model never loads the SDK.
+  const connecting = import("./provider.ts").then(({ connectProvider }) =>
+    connectProvider({ ...connection, model, now, retryDelayMs }),
+  );
+  let reported: string | null | undefined;
+
+  async function report(problem: string | null): Promise<void> {
+    if (problem === reported) return;
+    await ledger.reportHealth(problem && `${problem} Triagedesk carries on with its local classifier.`);
+    reported = problem;
+  }
+
+  async function overBudget(day: string, trace: Trace, wanted: number): Promise<ModelFailure | null> {
+    const { tokensPerTicket, tokensPerDay } = limits();
+    if (trace.tokensUsed + wanted > tokensPerTicket) {
+      return failure(
+        "budget",
+        `This ticket would pass its budget of ${tokensPerTicket} tokens (model.tokensPerTicket).`,
+      );
+    }
+    if ((await ledger.tokensOn(day)) + wanted <= tokensPerDay) return null;
+    const spent = failure(
+      "budget",
+      `Today's budget of ${tokensPerDay} tokens is spent (model.tokensPerDay).`,
+    );
+    await report(spent.reason);
+    return spent;
+  }
+
+  async function call<Result extends { ok: true }>(
+    prompt: Prompt,
+    { messages, build }: PreparedCall,
+    read: (choice: Choice) => Result | ModelFailure,
+    trace: Trace,
+  ): Promise<Result | ModelFailure> {
+    const provider = await connecting;
+    const started = performance.now();
+    const day = now().toISOString().slice(0, 10);
+    const { timeoutSeconds, price } = limits();
+    const inputTokens = estimateTokens(JSON.stringify(messages));
+    const refused = await overBudget(
+      day,
+      trace,
+      inputTokens + (prompt.maxOutputTokens ?? DEFAULT_OUTPUT_TOKENS),
+    );
+    const answer =
+      refused ?? (await provider.complete(prompt.purpose, build, Math.ceil(timeoutSeconds * 1000)));
+
+    const result = answer.ok ? read(answer.completion.choices[0]) : answer;
+    const usage = answer.ok ? usageOf(answer.completion, inputTokens) : NO_USAGE;
+    const cost = costUsd(usage, model, price);
+    trace.modelCall({
+      purpose: prompt.purpose,
+      model,
+      input: messages,
+      output: answer.ok ? answer.completion.choices[0].message : null,
+      error: result.ok ? null : result.reason,
+      inputTokens: usage.inputTokens,
+      outputTokens: usage.outputTokens,
+      costUsd: cost,
+      durationMs: Math.round(performance.now() - started),
+    });
+    if (answer.ok) await ledger.spend(day, usage.inputTokens + usage.outputTokens, cost ?? 0);
+    if (!refused) await report(provider.outage()?.reason ?? null);
+    return result;
+  }
+
+  return {
+    name: model,
+    structured: (prompt, trace) =>
+      call(prompt, structuredCall(prompt), (choice) => readStructured(choice, prompt.schema), trace),
+    callFunctions: (prompt, trace) =>
+      call(prompt, functionCall(prompt), (choice) => readFunctionCalls(choice, prompt.functions), trace),
+  };
+}
+
+function usageOf({ usage, choices }: Completion, estimatedInput: number): Usage {
+  return {
+    inputTokens: usage?.prompt_tokens ?? estimatedInput,
+    cachedTokens: usage?.prompt_tokens_details?.cached_tokens ?? 0,
+    outputTokens: usage?.completion_tokens ?? estimateTokens(JSON.stringify(choices[0].message)),
+  };
+}

@@ -1,0 +1,52 @@
+const DIGIT_RUN = /[0-9０-９]+(?:[ \u00a0\u3000.\-‐‑–−－ー]{1,3}[0-9０-９]+)*/g;
+const DIGIT_GROUP = /[0-9０-９]+/g;
+// Issuer prefixes and lengths spare most tracking numbers, one in ten of which passes the Luhn check.
+const CARD = /^(?:(?:4\d|5[0-8]|2[2-7]|6\d|35)\d{14}(?:\d{3})?|62\d{15,16}|3[47]\d{13}|3[0689]\d{12})$/;
+const MAX_CARD_DIGITS = 19;
+
+const LABEL = String.raw`\b(?:pass(?:word|code|phrase)|passwd|pwd?|pin(?: code)?|cv[vc]2?|security code|api[ _-]?key)\b|密码|密碼|口令|安全码|安全碼|パスワード|暗証番号|セキュリティコード`;
+const VERB = String.raw`\s{1,3}(?:(?:for|on|of) [^\n:]{1,40}? )?(?:is|was|to)\b|\s{0,3}(?:是|为|為|改成|改为|は|を)`;
+const STATED_SECRET = new RegExp(
+  String.raw`((?:${LABEL})(?:${VERB})?\s{0,3}([:：=＝])?\s{0,3})(["“「][^"”」\n]{1,100}["”」]|[!-~！＃-＋－-９＠-～]{3,100})`,
+  "giu",
+);
+
+/** Removes card numbers, and passwords that the text announces as such. */
+export function redact(text: string): string {
+  return text.replace(DIGIT_RUN, redactCards).replace(STATED_SECRET, redactSecret);
+}
+
+/** A card may stand in one run with an order number or its own expiry date, so each span of groups is tried. */
+function redactCards(run: string): string {
+  const groups = [...run.matchAll(DIGIT_GROUP)];
+  let result = "";
+  let copied = 0;
+  for (const [first, start] of groups.entries()) {
+    if (start.index < copied) continue;
+    let digits = "";
+    for (const group of groups.slice(first, first + MAX_CARD_DIGITS)) {
+      digits += group[0].normalize("NFKC");
+      if (digits.length > MAX_CARD_DIGITS) break;
+      if (!CARD.test(digits) || !passesLuhn(digits)) continue;
+      result += `${run.slice(copied, start.index)}[card number]`;
+      copied = group.index + group[0].length;
+      break;
+    }
+  }
+  return result + run.slice(copied);
+}
+
+function passesLuhn(digits: string): boolean {
+  const doubled = [0, 2, 4, 6, 8, 1, 3, 5, 7, 9];
+  const sum = Array.from(digits, Number)
+    .reverse()
+    .reduce((total, digit, place) => total + (place % 2 === 1 ? doubled[digit]! : digit), 0);
+  return sum % 10 === 0;
+}
+
+function redactSecret(whole: string, lead: string, colon: string | undefined, value: string): string {
+  // "My password is wrong" and "password reset" must stay readable.
+  const plainWord = /^[-/(]?[A-Za-z][a-z'/-]*[.,;:!?)]*$|^[A-Z]+[.,;:!?)]*$/.test(value);
+  const announced = colon !== undefined || /(?:是|为|為|は)\s*$/.test(lead);
+  return plainWord && !announced ? whole : `${lead}[secret]`;
+}
