@@ -1,5 +1,26 @@
 import { z } from "zod";
+import { DEFAULT_TEMPLATES, TEMPLATE_LANGUAGES, type TemplateId } from "../../templates/default-templates.ts";
+import { templateProblems } from "../../templates/fill-template.ts";
 import { httpUrlSchema } from "./fields.ts";
+
+const MAX_WORDING_CHARS = 4000;
+
+function wordingsSchema(
+  id: TemplateId,
+): z.ZodType<Partial<Record<string, string>> | undefined, Partial<Record<string, string>> | undefined> {
+  const wording = z
+    .string()
+    .trim()
+    .max(MAX_WORDING_CHARS)
+    .superRefine((text, context) => {
+      for (const message of templateProblems(id, text)) context.addIssue({ code: "custom", message });
+    });
+  return z.partialRecord(z.enum(TEMPLATE_LANGUAGES), wording).optional();
+}
+
+const templatesSchema = z.strictObject(
+  Object.fromEntries((Object.keys(DEFAULT_TEMPLATES) as TemplateId[]).map((id) => [id, wordingsSchema(id)])),
+);
 
 export const companySchema = z
   .strictObject({ name: z.string().default("Support"), signature: z.string().optional() })
@@ -7,11 +28,12 @@ export const companySchema = z
 
 export const repliesSchema = z
   .strictObject({
-    tone: z.string().default("Warm, brief and plain."),
-    templates: z
-      .record(z.string(), z.record(z.string(), z.string()))
-      .default({})
-      .describe("Replacement wording, by template and then by language"),
+    tone: z
+      .string()
+      .max(MAX_WORDING_CHARS)
+      .default("Warm, brief and plain.")
+      .describe("How a language model should write"),
+    templates: templatesSchema.default({}).describe("Replacement wording, by template and then by language"),
     perSenderPerDay: z
       .number()
       .int()
