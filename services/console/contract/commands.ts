@@ -1,0 +1,135 @@
+import { z } from "zod";
+import { addressSchema, idSchema } from "../../../shared/settings/sections/fields.ts";
+import { byId, listOf, route, rowIdSchema, type Route } from "./route.ts";
+import { ticketDetailSchema, ticketSchema } from "./tickets.ts";
+
+export const MAX_ATTACHMENT_BYTES = 18 * 1024 * 1024;
+const MAX_REPLY_BODY_BYTES = 26 * 1024 * 1024;
+const MAX_MESSAGE_BODY_BYTES = 64 * 1024 * 1024;
+const MAX_TEXT_LENGTH = 100_000;
+
+const commandFields = byId.extend({
+  step: z
+    .number()
+    .int()
+    .optional()
+    .describe("The ticket's step as you saw it. If it has moved on, the answer is 409"),
+  handlingMs: z.number().min(0).optional().describe("Time spent on the ticket since your last command"),
+}).shape;
+
+const textSchema = z.string().trim().min(1).max(MAX_TEXT_LENGTH);
+const attachmentsSchema = z
+  .array(
+    z.strictObject({
+      filename: z.string().min(1).max(255),
+      contentType: z.string().max(255).default("application/octet-stream"),
+      content: z.base64(),
+    }),
+  )
+  .max(20)
+  .default([]);
+
+function command<Fields extends z.ZodRawShape>(
+  name: string,
+  summary: string,
+  fields: Fields,
+): Route<z.ZodObject<typeof commandFields & Fields, z.core.$strict>, typeof ticketDetailSchema> {
+  return route({
+    method: "POST",
+    path: `/tickets/:id/${name}`,
+    role: "agent",
+    summary,
+    input: z.strictObject({ ...commandFields, ...fields }) as z.ZodObject<
+      typeof commandFields & Fields,
+      z.core.$strict
+    >,
+    output: ticketDetailSchema,
+  });
+}
+
+const assignment = {
+  assigneeId: rowIdSchema.nullish().describe("Null takes it from its agent"),
+  team: idSchema.optional(),
+};
+
+export const commandRoutes = {
+  createTicket: route({
+    method: "POST",
+    path: "/tickets",
+    role: "agent",
+    summary:
+      "Take in a message as JSON, or raw as message/rfc822. A repeated Idempotency-Key header gives the same ticket",
+    input: z.strictObject({
+      mailbox: addressSchema
+        .optional()
+        .describe("The mailbox that replies; by default the first. With a raw message, in the query"),
+      from: addressSchema.optional().describe("Required with JSON"),
+      name: z.string().max(200).optional(),
+      subject: z.string().max(998).default(""),
+      text: z.string().optional().describe("Required with JSON"),
+      authenticated: z
+        .boolean()
+        .default(false)
+        .describe("You have checked that the sender owns the address. Administrators only"),
+      attachments: attachmentsSchema,
+    }),
+    output: ticketSchema.extend({ duplicate: z.boolean() }),
+    accepts: ["message/rfc822"],
+    maxBodyBytes: MAX_MESSAGE_BODY_BYTES,
+  }),
+  approve: {
+    ...command("approve", "Send the draft, or your own text, once the time to undo has passed", {
+      text: textSchema.optional().describe("By default the draft"),
+      attachments: attachmentsSchema,
+      declineAction: z
+        .boolean()
+        .default(false)
+        .describe("Decline the proposed action. Without this, one gives 409 action_pending"),
+      resend: z
+        .boolean()
+        .default(false)
+        .describe("Send although an earlier reply may have arrived. Without this, 409 delivery_uncertain"),
+    }),
+    maxBodyBytes: MAX_REPLY_BODY_BYTES,
+  },
+  undo: command("undo", "Take back an approved reply that has not begun to go out", {}),
+  decideAction: command(
+    "actions/:actionId",
+    "Approve or decline a proposed action, or settle one whose outcome is unknown",
+    {
+      actionId: rowIdSchema,
+      decision: z.enum(["approve", "decline", "mark_succeeded", "mark_failed"]),
+      sendReply: z.boolean().default(true).describe("Once it has succeeded, send the reply that reports it"),
+    },
+  ),
+  recategorise: command("recategorise", "Correct the category, which routes and drafts again", {
+    category: idSchema,
+  }),
+  assign: command("assign", "Give it to an agent or a team", assignment),
+  addNote: command("notes", "Add a note that the customer never sees", { text: textSchema }),
+  close: command("close", "Close it with no reply", {}),
+  markSpam: command("spam", "Ignore it as spam", {}),
+  restore: command("restore", "Bring a finished or ignored ticket back to review", {}),
+  merge: command(
+    "merge",
+    "Move its messages to another ticket of the same customer, and answer with that one",
+    { into: rowIdSchema },
+  ),
+  retry: command("retry", "Run a ticket in review through the stages again", {}),
+  correctCustomer: command("customer", "Correct the address that replies go to", {
+    customer: addressSchema.max(254),
+  }),
+  bulk: route({
+    method: "POST",
+    path: "/tickets/bulk",
+    role: "agent",
+    summary: "Give one command to many tickets. Each succeeds or fails alone",
+    input: z.strictObject({
+      ids: z.array(rowIdSchema).min(1).max(200),
+      command: z.enum(["close", "spam", "restore", "assign", "recategorise", "retry"]),
+      category: idSchema.optional(),
+      ...assignment,
+    }),
+    output: listOf(z.object({ id: z.number(), problem: z.string().nullable() })),
+  }),
+};

@@ -1,0 +1,25 @@
+import type { z } from "zod";
+import { accessRoutes } from "./access.ts";
+import { commandRoutes } from "./commands.ts";
+import { demoRoutes } from "./demo.ts";
+import { libraryRoutes } from "./library.ts";
+import { reportRoutes } from "./reports.ts";
+import { settingsRoutes } from "./settings.ts";
+import { ticketRoutes } from "./tickets.ts";
+
+/** The whole API. The role check, validation, OpenAPI document and browser client all follow from it. */
+export const routes = {
+  ...accessRoutes,
+  ...ticketRoutes,
+  ...commandRoutes,
+  ...settingsRoutes,
+  ...libraryRoutes,
+  ...reportRoutes,
+  ...demoRoutes,
+};
+
+export type RouteName = keyof typeof routes;
+/** What a caller sends. */
+export type InputOf<Name extends RouteName> = z.input<(typeof routes)[Name]["input"]>;
+/** What a caller gets. */
+export type OutputOf<Name extends RouteName> = z.output<(typeof routes)[Name]["output"]>;

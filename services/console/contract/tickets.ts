@@ -1,0 +1,284 @@
+import { z } from "zod";
+import { CONFIDENCE_BINS, FIGURES } from "../../../shared/metrics/figures.ts";
+import type { Classification, Draft, Routing } from "../../../shared/pipeline/decision.ts";
+import { addressSchema } from "../../../shared/settings/sections/fields.ts";
+import { orderSchema } from "../../../shared/shop/order.ts";
+import { TICKET_STATES } from "../../../shared/tickets/ticket.ts";
+import {
+  byId,
+  fileSchema,
+  instantSchema,
+  listOf,
+  nothing,
+  pageFields,
+  route,
+  rowIdSchema,
+  stored,
+  timeSchema,
+} from "./route.ts";
+
+/** The first five are in review, sorted by urgency and then due time. The rest come newest first. */
+export const VIEWS = [
+  "review",
+  "mine",
+  "team",
+  "unassigned",
+  "failed",
+  "waiting",
+  "automatic",
+  "ignored",
+  "all",
+] as const;
+export type View = (typeof VIEWS)[number];
+
+const text = z.string().nullable();
+const time = timeSchema.nullable();
+
+export const periodFields = {
+  from: instantSchema.optional().describe("Tickets that began at or after this"),
+  to: instantSchema.optional().describe("Tickets that began before this"),
+  mailbox: addressSchema.optional(),
+  category: z.string().max(64).optional(),
+};
+
+export const ticketFilterSchema = z.strictObject({
+  ...periodFields,
+  view: z.enum(VIEWS).default("all"),
+  q: z.string().max(200).optional().describe("Words, an address, or a ticket's number as #12"),
+  state: z.enum(TICKET_STATES).optional(),
+  team: z.string().max(64).optional(),
+  assigneeId: rowIdSchema.optional(),
+  customer: addressSchema.optional(),
+  figure: z.enum(FIGURES).optional().describe("The tickets behind one of the dashboard's counts"),
+  bin: z.coerce
+    .number<number | string>()
+    .int()
+    .min(0)
+    .max(CONFIDENCE_BINS - 1)
+    .optional()
+    .describe("A bar of the confidence histogram"),
+  currency: z.string().max(3).optional().describe("Refunded in this currency"),
+  tool: z.string().max(64).optional().describe("This tool failed"),
+});
+
+export const ticketSchema = z.object({
+  id: z.number(),
+  subject: z.string(),
+  customer: text,
+  customerName: text,
+  mailbox: text,
+  state: z.enum(TICKET_STATES),
+  stage: z.enum(["classify", "route", "respond", "send"]).nullable(),
+  step: z.number().describe("Send it with a command, to have that refused if the ticket has moved on"),
+  category: text,
+  confidence: z.number().nullable(),
+  reasons: z.array(z.string()).describe("Why it needs a person, or was ignored, as sentences"),
+  reasonCodes: z.array(z.string()).describe("In the same order"),
+  summary: text,
+  language: text,
+  urgency: z.enum(["low", "normal", "high"]),
+  team: text,
+  assigneeId: z.number().nullable(),
+  failed: z.boolean(),
+  mergedInto: z.number().nullable(),
+  dueAt: time,
+  createdAt: timeSchema,
+  updatedAt: timeSchema,
+});
+export type TicketSummary = z.infer<typeof ticketSchema>;
+
+export const viewerSchema = z.object({ userId: z.number(), name: z.string(), typing: z.boolean() });
+
+const messageSchema = z.object({
+  id: z.number(),
+  author: z.enum(["customer", "machine", "agent", "automatic"]),
+  kind: z.string(),
+  sender: text,
+  authenticated: z.boolean(),
+  subject: z.string(),
+  text: z.string().describe("The new words only"),
+  truncated: z
+    .boolean()
+    .describe("The text was too long to give here; the message's own route has all of it"),
+  attachments: z.array(
+    z.object({ filename: text, contentType: z.string(), size: z.number(), inline: z.boolean() }),
+  ),
+  problems: z.array(z.string()),
+  receivedAt: timeSchema,
+});
+
+const actionSchema = z.object({
+  id: z.number(),
+  tool: z.string(),
+  arguments: z.record(z.string(), z.unknown()),
+  preview: z.string(),
+  status: z.enum([
+    "proposed",
+    "approved",
+    "declined",
+    "cancelled",
+    "running",
+    "unknown",
+    "pending",
+    "succeeded",
+    "failed",
+  ]),
+  orderNumber: text,
+  amount: z.number().nullable().describe("Minor units"),
+  currency: text,
+  decidedBy: text,
+  result: z.unknown(),
+  createdAt: timeSchema,
+});
+
+const replySchema = z.object({
+  id: z.number(),
+  status: z.enum(["queued", "sending", "sent", "uncertain", "failed", "cancelled"]),
+  recipient: z.string(),
+  body: z.string(),
+  approvedBy: text,
+  edited: z.boolean(),
+  error: text,
+  createdAt: timeSchema,
+  sentAt: time,
+});
+
+export const eventSchema = z.object({
+  id: z.number(),
+  type: z.string(),
+  actor: text.describe("Null when Triagedesk itself acted"),
+  data: z.record(z.string(), z.unknown()),
+  createdAt: timeSchema,
+});
+
+export const ticketDetailSchema = ticketSchema.extend({
+  messages: z.array(messageSchema),
+  classification: stored<Classification>("Category, confidence, runners-up and signals").nullable(),
+  routing: stored<Routing>("What the tools found or did").nullable(),
+  draft: stored<Draft>(
+    "The reply to approve, with its sources. Null unless the ticket is in review",
+  ).nullable(),
+  actions: z.array(actionSchema),
+  replies: z.array(replySchema).describe("A sent reply is among the messages too"),
+  activity: z.array(eventSchema).describe("What people did. A note has the type note and data.text"),
+  undoUntil: time.describe("While an approved reply is waiting to go"),
+  pastTickets: z.array(ticketSchema),
+  viewers: z.array(viewerSchema).describe("Others who have it open"),
+});
+export type TicketDetail = z.infer<typeof ticketDetailSchema>;
+
+export const ticketRoutes = {
+  listTickets: route({
+    method: "GET",
+    path: "/tickets",
+    role: "agent",
+    summary: "List or search tickets, by default over all states",
+    input: z.object({ ...ticketFilterSchema.shape, ...pageFields }),
+    output: listOf(ticketSchema.extend({ viewers: z.array(viewerSchema) })).extend({ nextCursor: text }),
+  }),
+  exportTickets: route({
+    method: "GET",
+    path: "/tickets.csv",
+    role: "agent",
+    summary: "Export the tickets that match, with their figures",
+    input: ticketFilterSchema,
+    output: fileSchema,
+    produces: "text/csv",
+  }),
+  getChanges: route({
+    method: "GET",
+    path: "/changes",
+    role: "agent",
+    summary: "Poll this, and reload what is shown when a number changes",
+    input: nothing,
+    output: z.object({
+      revision: z.number().describe("Rises when any ticket changes"),
+      settingsVersion: z.number(),
+    }),
+  }),
+  countViews: route({
+    method: "GET",
+    path: "/views",
+    role: "agent",
+    summary: "Count the open tickets in each view",
+    input: nothing,
+    output: z.object({
+      review: z.number(),
+      mine: z.number(),
+      team: z.number(),
+      unassigned: z.number(),
+      failed: z.number(),
+      waiting: z.number(),
+    }),
+  }),
+  getTicket: route({
+    method: "GET",
+    path: "/tickets/:id",
+    role: "agent",
+    summary: "Read a ticket",
+    input: byId,
+    output: ticketDetailSchema,
+  }),
+  getTrace: route({
+    method: "GET",
+    path: "/tickets/:id/events",
+    role: "agent",
+    summary: "Every step taken, with each model and tool call",
+    input: byId,
+    output: listOf(eventSchema),
+  }),
+  getOrders: route({
+    method: "GET",
+    path: "/tickets/:id/orders",
+    role: "agent",
+    summary: "Ask the shop for the customer's orders",
+    input: byId,
+    output: listOf(orderSchema).extend({
+      connected: z.boolean().describe("Whether there is a shop"),
+      problem: text,
+    }),
+  }),
+  reportPresence: route({
+    method: "PUT",
+    path: "/tickets/:id/presence",
+    role: "agent",
+    summary: "Say every 5 seconds that you have it open, and learn who else has",
+    input: byId.extend({ typing: z.boolean().default(false), left: z.boolean().default(false) }),
+    output: z.object({ viewers: z.array(viewerSchema) }),
+  }),
+  getMessage: route({
+    method: "GET",
+    path: "/messages/:id",
+    role: "agent",
+    summary: "A message's whole text, quotes included",
+    input: byId,
+    output: z.object({ fullText: z.string(), hasHtml: z.boolean() }),
+  }),
+  getMessageHtml: route({
+    method: "GET",
+    path: "/messages/:id/html",
+    role: "agent",
+    summary: "Sanitised HTML with no remote content, for a sandboxed frame",
+    input: byId,
+    output: fileSchema,
+    produces: "text/html",
+  }),
+  getMessageSource: route({
+    method: "GET",
+    path: "/messages/:id/raw",
+    role: "agent",
+    summary: "Download a message as it arrived",
+    input: byId,
+    output: fileSchema,
+    produces: "application/octet-stream",
+  }),
+  getAttachment: route({
+    method: "GET",
+    path: "/messages/:id/attachments/:index",
+    role: "agent",
+    summary: "Download an attachment, counted from 0",
+    input: byId.extend({ index: z.coerce.number<number | string>().int().min(0) }),
+    output: fileSchema,
+    produces: "application/octet-stream",
+  }),
+};

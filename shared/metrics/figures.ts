@@ -1,0 +1,73 @@
+import { z } from "zod";
+
+export const CONFIDENCE_BINS = 20;
+
+/** Each names a set of tickets: the dashboard measures that set, and the ticket list shows it. */
+export const FIGURES = [
+  "volume",
+  "automatic",
+  "reviewed",
+  "ignored",
+  "closed",
+  "processing",
+  "responded",
+  "backlog",
+  "overdue",
+  "judged",
+  "corrected",
+  "resolved",
+  "reopened",
+  "drafted",
+  "unchanged",
+  "handled",
+  "refunded",
+  "toolFailed",
+  "modelUsed",
+] as const;
+export type Figure = (typeof FIGURES)[number];
+
+const count = z.number().int();
+const seconds = z.number().nullable();
+const outcomes = {
+  volume: count,
+  automatic: count.describe("Got an automatic reply and never needed a person"),
+  reviewed: count.describe("Reached a person"),
+  ignored: count.describe("Machine mail and spam that no person had to see"),
+  closed: count.describe("Ended with no reply from Triagedesk and no review, such as thanks"),
+  processing: count.describe("None of those yet"),
+};
+
+/** Of the tickets that began in the period, except for the backlog, which is as it stands now. */
+export const figuresSchema = z.object({
+  counts: z.object({
+    ...outcomes,
+    responded: count.describe("Have had a first response"),
+    backlog: count.describe("In review now, whenever they began"),
+    overdue: count.describe("In review and past their due time, whenever they began"),
+    judged: count.describe("A person confirmed or corrected the category"),
+    corrected: count.describe("Of those judged, the category was changed"),
+    resolved: count.describe("Were answered"),
+    reopened: count.describe("Of those resolved, the customer came back with more than thanks"),
+    drafted: count.describe("An agent sent a reply where there was a draft"),
+    unchanged: count.describe("Of those drafted, every draft was sent as it was"),
+    handled: count.describe("Have a recorded handling time"),
+    refunded: count,
+    toolFailed: count,
+    modelUsed: count,
+  }),
+  firstResponse: z.object({ medianSeconds: seconds, p90Seconds: seconds }).describe("Over `responded`"),
+  handling: z.object({ medianSeconds: seconds, meanSeconds: seconds }).describe("Over `handled`"),
+  days: z.array(z.object({ day: z.string().describe("In the time zone asked for"), ...outcomes })),
+  categories: z.array(z.object({ category: z.string().nullable(), ...outcomes, corrected: count })),
+  confidence: z
+    .array(z.object({ bin: count, from: z.number(), to: z.number(), tickets: count }))
+    .describe("The classifier's own confidence, before any correction"),
+  refunds: z.array(z.object({ currency: z.string(), amount: count.describe("Minor units"), tickets: count })),
+  toolFailures: z.array(z.object({ tool: z.string(), tickets: count })),
+  model: z.object({
+    inputTokens: count,
+    outputTokens: count,
+    costUsd: z.number().nullable().describe("Null with no price set"),
+  }),
+});
+export type Figures = z.infer<typeof figuresSchema>;
