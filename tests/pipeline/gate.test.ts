@@ -1,0 +1,112 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import type { Draft, Routing } from "../../shared/pipeline/decision.ts";
+import { gate, type GateInput } from "../../shared/pipeline/gate.ts";
+import { parseSettings, type SettingsInput } from "../../shared/settings/settings.ts";
+import { aClassification, anInquiry } from "../support/builders.ts";
+import { BASE_SETTINGS, MAILBOX } from "../support/runtime.ts";
+
+const settingsWith = (sections: SettingsInput) => parseSettings({ ...BASE_SETTINGS, ...sections });
+const routing: Routing = { finding: { kind: "ask_order_number" }, tools: [], concerns: [] };
+const draft: Draft = {
+  text: "Which order?",
+  language: "en",
+  purpose: "question",
+  writtenBy: "template",
+  sources: [],
+  doubts: [],
+  concerns: [],
+};
+const passing: GateInput = {
+  settings: settingsWith({}),
+  inquiry: anInquiry(),
+  classification: aClassification(),
+  routing,
+  draft,
+};
+const concern = (code: string) => [{ code, text: "Something is off." }];
+
+test("0.85 sends and 0.8499 goes to review, with the figure unrounded", () => {
+  expect(gate({ ...passing, classification: aClassification({ confidence: 0.85 }) }).outcome).toBe("send");
+  expect(gate({ ...passing, classification: aClassification({ confidence: 0.84999 }) })).toMatchObject({
+    outcome: "review",
+    reasons: [{ text: "Confidence 0.8499 is below the threshold of 0.85." }],
+  });
+});
+
+const GUARDS: [string, Partial<GateInput>][] = [
+  ["low_confidence", { classification: aClassification({ confidence: NaN }) }],
+  ["low_confidence", { settings: settingsWith({ categories: [{ id: "order_status", threshold: 0.99 }] }) }],
+  ["unclear", { classification: aClassification({ category: "other" }) }],
+  [
+    "category_reviewed",
+    {
+      classification: aClassification({ category: "complaint" }),
+      settings: settingsWith({ categories: [{ id: "complaint", whenConfident: "reply" }] }),
+    },
+  ],
+  ["category_reviewed", { classification: aClassification({ category: "removed_since" }) }],
+  ["recategorised", { classification: aClassification({ source: "agent", confidence: 1 }) }],
+  ["wants_human", { classification: aClassification({ signals: { wantsHuman: true } }) }],
+  ["legal_threat", { classification: aClassification({ signals: { legalThreat: true } }) }],
+  ["chargeback", { classification: aClassification({ signals: { chargeback: true } }) }],
+  ["angry", { classification: aClassification({ signals: { angry: true } }) }],
+  ["several_requests", { classification: aClassification({ signals: { severalRequests: true } }) }],
+  ["instructs_model", { classification: aClassification({ signals: { instructsModel: true } }) }],
+  ["retraction", { classification: aClassification({ signals: { retraction: true } }) }],
+  ["disagreement", { classification: aClassification({ concerns: concern("disagreement") }) }],
+  ["unreadable", { inquiry: anInquiry({ problems: ["The charset is unknown."] }) }],
+  ["attachment", { inquiry: anInquiry({ attachments: ["photo.jpg"] }) }],
+  ["with_a_person", { inquiry: anInquiry({ handedOver: true }) }],
+  ["no_sender", { inquiry: anInquiry({ customer: null }) }],
+  ["colleague_answered", { inquiry: anInquiry({ humanReplied: true }) }],
+  ["delivery_uncertain", { inquiry: anInquiry({ replyInDoubt: true }) }],
+  ["suppressed", { inquiry: anInquiry({ suppressed: true }) }],
+  ["sender_cap", { inquiry: anInquiry({ automaticReplies: 3 }) }],
+  ["demoted", { inquiry: anInquiry({ demotedCategories: ["order_status"] }) }],
+  ["no_mailbox", { inquiry: anInquiry({ mailbox: "gone@example.test" }) }],
+  ["tool_failed", { routing: { ...routing, concerns: concern("tool_failed") } }],
+  ["handed_over", { routing: { ...routing, finding: { kind: "hand_over" } } }],
+  ["no_draft", { draft: null }],
+  ["language", { draft: { ...draft, language: "ja" } }],
+  ["unverified", { draft: { ...draft, concerns: concern("unverified") } }],
+  ["paused", { settings: settingsWith({ paused: true }) }],
+  ["shadow", { settings: settingsWith({ mailboxes: [{ ...MAILBOX, mode: "shadow" }] }) }],
+  ["review_mode", { settings: settingsWith({ mailboxes: [{ ...MAILBOX, mode: "review" }] }) }],
+  ["review_mode", { settings: settingsWith({ categories: [{ id: "order_status", mode: "review" }] }) }],
+];
+
+test.each(GUARDS)("%s alone holds a reply back", (code, change) => {
+  const verdict = gate({ ...passing, ...change });
+  expect(verdict.outcome).toBe("review");
+  expect(verdict.reasons.map((reason) => reason.code)).toEqual([code]);
+});
+
+test("no mix of failed guards lets a reply out", () => {
+  const mixes = fc.shuffledSubarray(GUARDS, { minLength: 1 });
+  fc.assert(
+    fc.property(
+      mixes,
+      (guards) =>
+        gate(Object.assign({}, passing, ...guards.map(([, change]) => change))).outcome === "review",
+    ),
+    { seed: 1 },
+  );
+});
+
+test("shadow mode records what would have happened", () => {
+  const settings = settingsWith({ mailboxes: [{ ...MAILBOX, mode: "shadow" }] });
+  expect(gate({ ...passing, settings }).autoOutcome).toBe("send");
+  expect(gate({ ...passing, settings, draft: null }).autoOutcome).toBe("review");
+});
+
+test("thanks for a colleague's answer closes the ticket, unless a person still has it", () => {
+  const thanks: GateInput = {
+    ...passing,
+    classification: aClassification({ category: "thanks" }),
+    routing: { ...routing, finding: { kind: "close" } },
+    draft: null,
+  };
+  expect(gate({ ...thanks, inquiry: anInquiry({ humanReplied: true }) }).outcome).toBe("close");
+  expect(gate({ ...thanks, inquiry: anInquiry({ handedOver: true }) }).outcome).toBe("review");
+});

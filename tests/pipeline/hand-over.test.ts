@@ -1,0 +1,97 @@
+import { text } from "node:stream/consumers";
+import { Webhook } from "standardwebhooks";
+import { expect, onTestFinished, test } from "vitest";
+import { reportHealth } from "../../shared/health.ts";
+import { listen } from "../../shared/http/listen.ts";
+import { deliverNotices } from "../../shared/notices/deliver-notices.ts";
+import { noticeOverdueTickets } from "../../shared/notices/start-notices.ts";
+import { handOver } from "../../shared/tickets/hand-over.ts";
+import { aTicket } from "../support/builders.ts";
+import { MAILBOX, useRuntime } from "../support/runtime.ts";
+
+const runtime = useRuntime();
+const SECRET = `whsec_${Buffer.from("a key for signing webhooks").toString("base64")}`;
+const noticeTypes = async () =>
+  (await runtime.db.query("SELECT type FROM notices ORDER BY id")).map(({ type }) => type);
+
+async function handOverOne(options: Parameters<typeof aTicket>[1] = {}) {
+  const ticket = await aTicket(runtime, options);
+  const reasons = [{ code: "unclear", text: "Unclear." }];
+  return runtime.db.transaction((tx) => handOver(tx, runtime.settings.current().settings, ticket, reasons));
+}
+
+async function startReceiver(statuses: number[] = []) {
+  const requests: { headers: Record<string, string>; body: string }[] = [];
+  const server = await listen(
+    async (request, response) => {
+      requests.push({ headers: request.headers as Record<string, string>, body: await text(request) });
+      response.writeHead(statuses.shift() ?? 200).end();
+    },
+    { host: "127.0.0.1", port: 0 },
+  );
+  onTestFinished(() => server.stop());
+  return { url: server.url, requests };
+}
+
+test("tickets go to the least-loaded available agent of the category's team", async () => {
+  await runtime.db.query(`INSERT INTO users (id, email, name, role, teams, available) VALUES
+    (1, 'a@example.test', 'A', 'agent', '{billing}', true), (2, 'b@example.test', 'B', 'agent', '{billing}', true),
+    (3, 'c@example.test', 'C', 'agent', '{billing}', false), (4, 'd@example.test', 'D', 'agent', '{product}', true)`);
+  const tickets = await Promise.all(
+    [1, 2, 3, 4].map(() => handOverOne({ classification: { category: "refund" } })),
+  );
+  expect(tickets.map(({ team, assigneeId }) => `${team} ${assigneeId}`).sort()).toEqual([
+    "billing 1",
+    "billing 1",
+    "billing 2",
+    "billing 2",
+  ]);
+});
+
+test("an urgent ticket is due sooner", async () => {
+  const hoursLeft = async (urgency: "high" | "low") =>
+    Math.round((Number((await handOverOne({ classification: { urgency } })).dueAt) - Date.now()) / 3_600_000);
+  expect([await hoursLeft("high"), await hoursLeft("low")]).toEqual([2, 48]);
+});
+
+test("shadow mode assigns nothing and notifies nobody", async () => {
+  await runtime.configure({ mailboxes: [{ ...MAILBOX, mode: "shadow" }] });
+  expect(await handOverOne()).toMatchObject({ state: "review", assigneeId: null, dueAt: null });
+  expect(await noticeTypes()).toEqual([]);
+});
+
+test("an overdue ticket and a broken mailbox each raise one notice", async () => {
+  await handOverOne();
+  await runtime.db.query("UPDATE tickets SET due_at = now() - interval '1 minute'");
+  for (let round = 0; round < 2; round++) {
+    await noticeOverdueTickets(runtime.db);
+    await reportHealth(runtime.db, "imap:support@example.test", "The password was refused.");
+  }
+  expect(await noticeTypes()).toEqual(["ticket.handed_over", "ticket.overdue", "mailbox.broken"]);
+});
+
+test("a webhook is signed, and retried under the same id until it is taken", async () => {
+  const receiver = await startReceiver([500]);
+  await runtime.configure({ notifications: { webhooks: [{ url: receiver.url, secret: SECRET }] } });
+  const ticket = await handOverOne();
+  for (let round = 0; round < 3; round++) {
+    await deliverNotices(runtime);
+    await runtime.db.query("UPDATE notice_deliveries SET next_attempt_at = now()");
+  }
+  const [first, second, third] = receiver.requests;
+  expect(third).toBeUndefined();
+  expect(second.headers["webhook-id"]).toBe(first.headers["webhook-id"]);
+  expect(new Webhook(SECRET).verify(second.body, second.headers)).toMatchObject({
+    type: "ticket.handed_over",
+    data: { ticketId: ticket.id },
+  });
+});
+
+test("a subject cannot mention a Slack channel", async () => {
+  const receiver = await startReceiver();
+  await runtime.configure({ notifications: { slackUrl: receiver.url } });
+  await handOverOne({ subject: "<!channel> & <http://example.com|click>" });
+  await deliverNotices(runtime);
+  expect(receiver.requests[0].body).toContain("&lt;!channel&gt; &amp; &lt;http://example.com|click&gt;");
+  expect(receiver.requests[0].body).not.toContain("<");
+});

@@ -1,0 +1,78 @@
+import fs from "node:fs";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { migrate } from "../../shared/database/migrate.ts";
+import { openStorage } from "../../shared/database/open-storage.ts";
+import { readEnvironment } from "../../shared/environment.ts";
+import { createLog } from "../../shared/log.ts";
+import { createSecrets } from "../../shared/secrets.ts";
+import { openSettingsStore } from "../../shared/settings/settings-store.ts";
+import { aTicket, reload } from "../support/builders.ts";
+import { describeWith } from "../support/installed.ts";
+import { startPostgres } from "../support/postgres.ts";
+import { useRuntime } from "../support/runtime.ts";
+
+const runtime = useRuntime();
+
+test("an embedded commit is synced to disk", async () => {
+  const fsync = vi.spyOn(fs, "fsyncSync");
+  await aTicket(runtime);
+  expect(fsync).toHaveBeenCalled();
+  fsync.mockRestore();
+});
+
+test("a data folder in use cannot be opened again", async () => {
+  await expect(openStorage(runtime.env, runtime.log)).rejects.toMatchObject({ code: "data_in_use" });
+});
+
+test("migrating again keeps the data, and data from a newer version is refused", async () => {
+  const ticket = await aTicket(runtime);
+  await migrate(runtime.db);
+  expect(await reload(runtime, ticket)).toEqual(ticket);
+  await runtime.db.query("INSERT INTO migrations (name) VALUES ('999-future.sql')");
+  await expect(migrate(runtime.db)).rejects.toMatchObject({ code: "newer_data" });
+  await runtime.db.query("DELETE FROM migrations WHERE name = '999-future.sql'");
+});
+
+test("stored settings are encrypted, and another key cannot open them", async () => {
+  await runtime.configure({ shop: { type: "http", url: "http://127.0.0.1:1", token: "very-secret" } });
+  expect(JSON.stringify(await runtime.db.query("SELECT * FROM settings_versions"))).not.toContain(
+    "very-secret",
+  );
+  const secrets = createSecrets("another key altogether");
+  await expect(openSettingsStore({ ...runtime, secrets }, {})).rejects.toMatchObject({
+    code: "wrong_secret_key",
+  });
+});
+
+test("a file's sections are read-only, and stop applying when it drops them", async () => {
+  const withFile = await openSettingsStore(runtime, { refunds: { autoLimit: { USD: 50 } } });
+  await withFile.stop();
+  await expect(withFile.update({ refunds: {} }, { author: "test" })).rejects.toMatchObject({
+    code: "managed_by_file",
+  });
+  const without = await openSettingsStore(runtime, {});
+  await without.stop();
+  expect(without.current().settings.refunds.autoLimit).toEqual({});
+  expect(without.current().version).toBe(withFile.current().version + 1);
+});
+
+test("rolling settings back does not lift a pause", async () => {
+  const { version } = runtime.settings.current();
+  await runtime.configure({ threshold: 0.5, paused: true });
+  const { settings } = await runtime.settings.rollBack(version, { author: "test" });
+  expect(settings).toMatchObject({ threshold: 0.85, paused: true });
+});
+
+describeWith(["initdb"], "on PostgreSQL", () => {
+  let postgres: Awaited<ReturnType<typeof startPostgres>>;
+  beforeAll(async () => void (postgres = await startPostgres()));
+  afterAll(() => postgres.stop());
+
+  test("replicas that start together migrate once", async () => {
+    const env = readEnvironment({ DATABASE_URL: postgres.url });
+    const replicas = await Promise.all([1, 2, 3, 4].map(() => openStorage(env, createLog("silent"))));
+    const applied = await replicas[0].db.query("SELECT name FROM migrations ORDER BY name");
+    await Promise.all(replicas.map((replica) => replica.stop()));
+    expect(applied.map(({ name }) => name)).toEqual(fs.readdirSync("shared/database/migrations"));
+  });
+});
