@@ -1,0 +1,36 @@
+import type { ShopSettings } from "../settings/sections/shop.ts";
+import { httpShop } from "./http-shop.ts";
+import { hasNumber, sameAddress } from "./order.ts";
+import type { Shop } from "./shop.ts";
+
+const opened = new WeakMap<ShopSettings, Shop>();
+
+/** Cheap, and makes no call: ask again whenever the settings may have changed. */
+export function openShop(settings: ShopSettings): Shop;
+export function openShop(settings: ShopSettings | null | undefined): Shop | null;
+export function openShop(settings: ShopSettings | null | undefined): Shop | null {
+  if (!settings) return null;
+  const shop = opened.get(settings) ?? ownOrdersOnly(connect(settings));
+  opened.set(settings, shop);
+  return shop;
+}
+
+function connect(settings: ShopSettings): Shop {
+  if (settings.type !== "http") throw new Error(`The ${settings.type} shop is not built yet`);
+  return httpShop(settings);
+}
+
+/** Shops match loosely, or ignore a filter, so ownership is decided here for all of them. */
+function ownOrdersOnly(shop: Shop): Shop {
+  return {
+    ...shop,
+    async findOrder(number, email) {
+      const order = await shop.findOrder(number, email);
+      return order && sameAddress(order.email, email) && hasNumber(order, number) ? order : null;
+    },
+    async ordersOf(email) {
+      const orders = (await shop.ordersOf(email)).filter((order) => sameAddress(order.email, email));
+      return orders.sort((one, other) => Date.parse(other.placedAt) - Date.parse(one.placedAt));
+    },
+  };
+}
