@@ -9,13 +9,14 @@ export function addInspectCommand(program: Command): void {
     .description("Show how messages are read: customer, new words, kind and problems")
     .argument("<files...>", ".eml or mbox files")
     .option("--json", "print one JSON line per message")
+    .option("--config <file>", "settings that name your addresses, staff, groups and trusted server")
     .action(inspect);
 }
 
-async function inspect(files: string[], flags: { json?: boolean }): Promise<void> {
+async function inspect(files: string[], flags: { json?: boolean; config?: string }): Promise<void> {
   const { readMail } = await import("../shared/mail/read-mail.ts");
   const { readMailFiles } = await import("../shared/mail/read-mail-files.ts");
-  const options: ReadOptions = {};
+  const options = flags.config ? await optionsFrom(flags.config) : {};
   const present = flags.json ? asJson : asText;
   for (const path of files) {
     try {
@@ -28,6 +29,13 @@ async function inspect(files: string[], flags: { json?: boolean }): Promise<void
       process.exitCode = 1;
     }
   }
+}
+
+async function optionsFrom(config: string): Promise<ReadOptions> {
+  const { readEnvironment } = await import("../shared/environment.ts");
+  const { loadConfigFile } = await import("../shared/settings/load-config-file.ts");
+  const { readOptionsFor } = await import("../shared/settings/read-options.ts");
+  return readOptionsFor(loadConfigFile(config, readEnvironment().variables).settings);
 }
 
 function attachmentNames(mail: Mail): string[] {

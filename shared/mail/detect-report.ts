@@ -1,4 +1,4 @@
-import { isNoReplyAddress, isUsableAddress } from "./addresses.ts";
+import { isListed, isNoReplyAddress, isUsableAddress } from "./addresses.ts";
 import type { MailHeaders } from "./mail-headers.ts";
 import type { Attachment, Mail } from "./mail.ts";
 import { ADDRESS } from "./quote-attribution.ts";
@@ -9,6 +9,7 @@ export interface Evidence {
   subject: string;
   /** The subject starts with "Re:" or "Fwd:", as when a person asks about a notice that they got. */
   relayed: boolean;
+  viaForm: boolean;
   newWords: string;
   fullText: string;
   attachments: Attachment[];
@@ -36,6 +37,8 @@ const BOUNCE_TEXT =
 const SMTP_FAILURE =
   /(?<![\d.])[45]\d\d[ -]#?[45]\.\d{1,3}\.\d|(?:said|<<<|response|error|diagnostic-code):? (?:smtp; ?)?[45][0-5]\d\b/i;
 const RETURNED_HEADERS = /^[>\s]{0,6}(?:received|return-path|message-id): /im;
+const RECIPIENT_FIELD =
+  /^(?:final-recipient|original-recipient|original-rcpt-to|x-hmxmroriginalrecipient):(.{0,300})/im;
 const LIST_REFUSAL =
   /not (?:a )?member|loop alert|duplicated|not allowed to post|rejected|too (?:big|large)/i;
 const DELAY =
@@ -96,10 +99,15 @@ export function hasNullReturnPath(headers: MailHeaders): boolean {
   return /^<\s?>$|^<?mailer-daemon>?$/i.test(headers.get("return-path"));
 }
 
-function looksLikeBounce({ headers, from, subject, relayed, attachments }: Evidence, text: string): boolean {
+function looksLikeBounce(
+  { headers, from, subject, relayed, viaForm, attachments }: Evidence,
+  text: string,
+): boolean {
   const fromHeader = headers.get("from").slice(0, 300);
   if (headers.has("x-failed-recipients") || DAEMON.test(from) || DAEMON_NAME.test(fromHeader)) return true;
   const nullPath = hasNullReturnPath(headers);
+  // A customer may paste a bounce into a contact form, which sends from a no-reply address.
+  if (viaForm && !nullPath) return false;
   const saysSubject = BOUNCE_SUBJECT.test(subject);
   const saysText = BOUNCE_TEXT.test(text.slice(0, 3000).replace(/\s+/g, " "));
   const hasCode = SMTP_FAILURE.test(text);
@@ -113,10 +121,9 @@ function looksLikeBounce({ headers, from, subject, relayed, attachments }: Evide
   if (/^(?:automatic reply|auto|out of office)/i.test(subject)) return false;
   if (nullPath) return saysSubject || saysText || hasCode || returnsMail;
   const signs = [saysSubject, saysText, hasCode, returnsMail].filter(Boolean).length;
-  if (isGenerated(headers) || isNoReplyAddress(from) || SERVICE_SENDER.test(from)) {
-    return signs >= 2 && !(relayed && !isGenerated(headers));
-  }
-  return false;
+  if (isGenerated(headers) || isNoReplyAddress(from)) return signs >= 2;
+  // A person can sit behind admin@, so it takes a server's traces too.
+  return SERVICE_SENDER.test(from) && !relayed && saysSubject && signs >= 3;
 }
 
 function reportParts(attachments: Attachment[]): string {
@@ -139,25 +146,16 @@ function readReport(
   ];
 
   // One report can list several recipients, and only a failed one may be blocked.
-  const blocks = all.split(/\r?\n\r?\n/);
-  const failed = blocks.find((block) => /^action: *failed/im.test(block));
-  const field =
-    /^(?:final-recipient|original-recipient|original-rcpt-to|x-hmxmroriginalrecipient):(.{0,300})/im;
-  const declared = field.exec(failed ?? "")?.[1] ?? field.exec(all)?.[1] ?? "";
+  const failed = all.split(/\r?\n\r?\n/).find((block) => /^action: *failed/im.test(block));
   const notice = text.slice(0, 3000).split(RETURNED_HEADERS)[0] ?? "";
-  const bystanders = [from, ...headers.mailboxes("to").map(({ address }) => address)].map((address) =>
-    address.toLowerCase(),
-  );
-  const candidates = `${declared} ${headers.get("x-failed-recipients").slice(0, 500)} ${notice}`
-    .toLowerCase()
-    .match(new RegExp(ADDRESS, "g"));
-  const recipient = candidates?.find(
-    (address) =>
-      isUsableAddress(address) &&
-      !bystanders.includes(address) &&
-      !POSTMASTER.test(address) &&
-      !DAEMON.test(address),
-  );
+  const declared =
+    RECIPIENT_FIELD.exec(failed ?? all)?.[1] ?? headers.get("x-failed-recipients").slice(0, 500);
+  const bystanders = [from, ...headers.mailboxes("to").map(({ address }) => address)];
+  const recipient =
+    addressesIn(declared)[0] ??
+    addressesIn(`${notice} ${/^to:.{0,300}/im.exec(all)?.[0] ?? ""}`).find(
+      (address) => !isListed(address, bystanders) && !POSTMASTER.test(address) && !DAEMON.test(address),
+    );
 
   const status = /^status: *([45])\./im.exec(failed ?? all)?.[1];
   const delayed =
@@ -165,4 +163,8 @@ function readReport(
     (/^action: *delayed/im.test(all) || DELAY.test(`${subject.split(":")[0]} ${notice.slice(0, 300)}`));
   const permanent = !delayed && status !== "4" && !TEMPORARY.test(notice);
   return { messageIds: [...new Set(messageIds)], recipient: recipient ?? null, permanent };
+}
+
+function addressesIn(text: string): string[] {
+  return (text.toLowerCase().match(new RegExp(ADDRESS, "g")) ?? []).filter(isUsableAddress);
 }

@@ -107,8 +107,10 @@ function isForm(headers: MailHeaders, from: string, replyTo: string, options: Re
   const saysForm = FORM_SUBJECT.test(headers.text("subject").slice(0, 300));
   if (headers.has("list-unsubscribe") || headers.has("list-id")) return saysForm;
   const toItself = headers.mailboxes("to").some(({ address }) => isListed(address, [from]));
-  const generated = /^auto-generated/i.test(headers.get("auto-submitted"));
-  return saysForm || toItself || generated || isNoReplyAddress(from) || FORM_SENDER.test(from.slice(0, 254));
+  if (saysForm || toItself) return true;
+  // Another helpdesk's notice is generated too, and asks for answers at its own support address.
+  if (/^auto-generated/i.test(headers.get("auto-submitted"))) return !ROLE_ADDRESS.test(replyTo);
+  return isNoReplyAddress(from) || FORM_SENDER.test(from.slice(0, 254));
 }
 
 /** A colleague's forward belongs to whoever wrote the forwarded message. A person confirms that. */

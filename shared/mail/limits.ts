@@ -5,5 +5,7 @@ export const MAX_PARTS = 500;
 export const MAX_PART_DEPTH = 30;
 /** Of the decoded text body, and separately of the HTML body without its embedded images. */
 export const MAX_BODY_CHARACTERS = 10_000_000;
+export const MAX_BODY_LINES = 500_000;
+export const MAX_HTML_ELEMENTS = 300_000;
 /** Browsers flatten anything deeper than 512. */
 export const MAX_HTML_DEPTH = 1000;

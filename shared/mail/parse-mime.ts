@@ -29,7 +29,7 @@ const UTF8_BOM = Buffer.from("\ufeff");
 
 /** Never rejects: a message that cannot be parsed still gives its headers. */
 export async function parseMime(input: Buffer): Promise<ParsedMime> {
-  const raw = withoutPreamble(input);
+  const raw = withoutPreamble(withLineFeeds(input));
   if (input.length > MAX_MESSAGE_BYTES) {
     return headersOnly(raw, `The message is larger than ${MAX_MESSAGE_BYTES / 2 ** 20} MB`);
   }
@@ -46,6 +46,13 @@ export async function parseMime(input: Buffer): Promise<ParsedMime> {
     const overLimit = `The message has more than ${MAX_PARTS} parts, or a part with oversized headers`;
     return headersOnly(raw, codeOf(error) === "EMAXLEN" ? overLimit : "The message's structure is damaged");
   }
+}
+
+/** Old Mac programs end lines with a carriage return alone. */
+function withLineFeeds(raw: Buffer): Buffer {
+  const start = raw.subarray(0, 2000);
+  if (start.includes("\n") || !start.includes("\r")) return raw;
+  return Buffer.from(raw.toString("latin1").replace(/\r(?!\n)/g, "\n"), "latin1");
 }
 
 /** Editors and exports put a byte order mark or empty lines before the first header. */

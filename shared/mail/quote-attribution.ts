@@ -19,17 +19,18 @@ const VERB = new RegExp(`(?<!\\p{L})(?:${VERBS})(?!\\p{L})|${UNSPACED_VERBS}`, "
 const ENDING = new RegExp(`(?:[:：]|(?:wrote|写道|寫道|a écrit|escribió)[\\s.-]*)$`, "i");
 
 const MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\\.?";
-const DATE = new RegExp(
+export const DATE = new RegExp(
   `(?<!\\d)(?:(?:19|20|25)\\d\\d|\\d{1,2}[./-]\\d{1,2}[./-]\\d\\d)(?!\\d)|\\b${MONTH} \\d{1,2}\\b|\\b\\d{1,2}[ -]${MONTH}`,
 );
 export const TIME = /(?<![\d.])\d{1,2}[:.h：時]\d\d(?![\d/]|\.\d{2,4}\b[^:.])/;
-export const ADDRESS = /[\w.+=%'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}/;
+export const ADDRESS = /(?<![\w.+=%'-])[\w.+=%'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}/;
 const ADDRESSES_AND_NAMES = new RegExp(`${ADDRESS.source}|"[^"]*"`, "g");
 const DATE_FIRST = /^[-\s(（*_]*(?:[\p{L}\p{M}.,-]{1,13}\s?){0,4}?\d/u;
 
 /** Words that a sentence has and a date, a name and a verb do not. Case matters: "The Shop" is a name. */
 const PROSE =
-  /(?<![\p{L}.-])(?:I(?= [a-z]|['’][a-z])|[Mm]y|[Ww]e|[Yy]our|[Oo]ur|and|[Bb]ut|the|[Tt]his|that|is|was|have|not|it|for|with|[Pp]lease|[Tt]hanks?|[Oo]rder|[Ii]ch|und|nicht|[Jj]e(?= [a-z]+ (?:pas|un|le|la))|pas|que|ERROR|WARN|INFO|[Ff]ailed)(?![\p{L}-])|[。！？]|[?!]\s+\S|我|您|请|請|订单|私|です|ます|ください|注文/u;
+  /(?<![\p{L}.-])(?:I(?= [a-z]|['’][a-z])|[Mm]y|[Ww]e|[Yy]our|[Oo]ur|and|[Bb]ut|the|[Tt]his|that|is|was|have|not|it|for|with|[Pp]lease|[Tt]hanks?|[Oo]rder|[Ii]ch|und|nicht|[Jj]e(?= [a-z]+ (?:pas|un|le|la))|pas|que)(?![\p{L}-])|[。！？]|[?!]\s+\S|我|您|请|請|订单|私|です|ます|ください|注文/u;
+const LOG_LINE = /\b(?:ERROR|WARN(?:ING)?|INFO|DEBUG|FATAL|[Ee]rror|[Ff]ailed|rejected)\b/;
 
 /** Reads the attribution that ends on `lines[end]`, if one does. */
 export function attributionEndingAt(lines: readonly string[], end: number): Attribution | null {
@@ -66,7 +67,7 @@ function judge(line: string, lineCount: number): Attribution | null {
 
   // After a full timestamp comes a display name, which may hold any word.
   const stamped = timed && address && (verb || /@\s?>\s?[:：]$/.test(text));
-  if (PROSE.test(stamped ? text.slice(0, text.search(TIME)) : text)) return null;
+  if (LOG_LINE.test(text) || PROSE.test(stamped ? text.slice(0, text.search(TIME)) : text)) return null;
   if (!dated) {
     const short = text.length <= 60 && text.split(/\s+/).length <= (address ? 7 : 4);
     return short && (verb || /^(?:Quoting|Zitat von|Citando) /.test(text))

@@ -1,4 +1,4 @@
-import { ADDRESS, TIME } from "./quote-attribution.ts";
+import { ADDRESS, DATE, TIME } from "./quote-attribution.ts";
 
 type Field = "from" | "sent" | "date" | "to" | "subject" | "other";
 
@@ -70,7 +70,7 @@ export function readField(line: string): { field: Field; value: string } | null 
  * Whether Outlook's block of From, Sent, To and Subject starts here. A journey ("From: Paris, To: Rome,
  * Date: 3 May") does not pass: it has no address, no subject and no sending time.
  */
-export function startsHeaderBlock(lines: readonly string[], start: number): boolean {
+export function startsHeaderBlock(lines: readonly string[], start: number, isReply: boolean): boolean {
   if (!readField(lines[start] ?? "")) return false;
   const values: Partial<Record<Field, string>> = {};
   let current: Field = "other";
@@ -91,9 +91,17 @@ export function startsHeaderBlock(lines: readonly string[], start: number): bool
   }
   const { from, sent, date, to, subject } = values;
   const when = sent ?? date ?? "";
-  if (!from) return false;
+  // Contact forms lay out From, Date and Subject too, but only mail clients write "Sent".
+  if (!from || (!isReply && sent === undefined)) return false;
   const hasSubject = subject !== undefined;
   if (ADDRESS.test(from)) return TIME.test(when) || (hasSubject && (to !== undefined || sent !== undefined));
   if (sent !== undefined && TIME.test(sent)) return hasSubject || to !== undefined;
   return hasSubject && /\d/.test(when) && (to !== undefined || TIME.test(when));
+}
+
+/** The same block in a language that has no labels here, known by its shape: sender, time and two more fields. */
+export function startsUnknownHeaderBlock(lines: readonly string[], start: number): boolean {
+  const [sender = "", sent = "", ...rest] = lines.slice(start, start + 4).map((line) => line.slice(0, 300));
+  const labelled = rest.length === 2 && [sender, sent, ...rest].every((line) => LABELLED.test(line));
+  return labelled && /(?:<|\[mailto:)\S+@\S+[>\]]$/.test(sender) && DATE.test(sent) && TIME.test(sent);
 }

@@ -1,5 +1,5 @@
 import libmime from "libmime";
-import { MAX_BODY_CHARACTERS, MAX_HTML_DEPTH } from "./limits.ts";
+import { MAX_BODY_CHARACTERS, MAX_BODY_LINES, MAX_HTML_DEPTH, MAX_HTML_ELEMENTS } from "./limits.ts";
 import { oneLine } from "./mail-headers.ts";
 import type { Part } from "./parse-mime.ts";
 import { renderHtml } from "./render-html.ts";
@@ -16,7 +16,9 @@ export interface Body {
 const HTML_PLACEHOLDER =
   /\bhtml\b.{0,60}\b(?:client|viewer|reader|capable|compatible|version|format)|(?:view|support|display|enable).{0,60}\bhtml\b/is;
 const EMBEDDED_IMAGE = /(?<=["'(])data:image\/[\w+.-]{1,30};base64,[\w+/=\r\n]+/g;
-const TOO_LONG = `The text is longer than ${MAX_BODY_CHARACTERS / 1e6} million characters, so it was not read in full.`;
+const PREVIEW_CHARACTERS = 10_000;
+const TOO_COMPLEX = `The HTML has more than ${MAX_HTML_ELEMENTS} elements or is nested more than ${MAX_HTML_DEPTH} deep, so it was not read.`;
+const TOO_LONG = `The text is longer than ${MAX_BODY_CHARACTERS / 1e6} million characters or ${MAX_BODY_LINES} lines, so it was not read in full.`;
 
 export function bodyCharset(part: Part | null): string | undefined {
   return part ? (part.charset ?? part.children.map(bodyCharset).find(Boolean)) : undefined;
@@ -36,11 +38,13 @@ export function readBody(root: Part | null): Body {
   else if (isDamaged(text)) problems.add("Some characters of the text could not be decoded.");
   if (hasEmptyMultipart(root))
     problems.add("The message's structure is damaged, so part of it was not read.");
-  if (text.length > MAX_BODY_CHARACTERS) problems.add(TOO_LONG);
+  const tooLong =
+    text.length > MAX_BODY_CHARACTERS || text.split("\n", MAX_BODY_LINES + 1).length > MAX_BODY_LINES;
+  if (tooLong) problems.add(TOO_LONG);
 
   const allHtml = rich.length > 0 && rich.every(isHtml);
   return {
-    text: text.length > MAX_BODY_CHARACTERS ? text.slice(0, 10_000) : text,
+    text: tooLong ? text.slice(0, PREVIEW_CHARACTERS) : text,
     html: allHtml
       ? rich
           .map((part) => part.textContent)
@@ -55,12 +59,10 @@ export function readBody(root: Part | null): Body {
 /** Some clients mark quotations only in the HTML version, which then shows where an answer resumes. */
 export function readNewWords(body: Body, purpose: Purpose): NewWords {
   const fromText = stripQuotes(body.text, purpose);
-  const onlyHtmlMarks = body.isPlain && body.html?.includes("<blockquote") && !/^>/m.test(body.text);
-  if (!onlyHtmlMarks || purpose !== "reply") return fromText;
-  const fromHtml = stripQuotes(
-    textOf({ contentType: "text/html", textContent: body.html ?? "", children: [] }, new Set()),
-    purpose,
-  );
+  if (purpose !== "reply" || !body.isPlain || body.problems.length > 0) return fromText;
+  if (!body.html?.includes("<blockquote") || /^>/m.test(body.text)) return fromText;
+  const rendered = readBody({ contentType: "text/html", textContent: body.html, children: [] });
+  const fromHtml = stripQuotes(rendered.problems.length > 0 ? "" : rendered.text, purpose);
   return fromHtml.text.length > fromText.text.length ? fromHtml : fromText;
 }
 
@@ -106,6 +108,6 @@ function textOf(part: Part, problems: Set<string>): string {
     return "";
   }
   const text = renderHtml(markup);
-  if (text === null) problems.add(`The HTML is nested more than ${MAX_HTML_DEPTH} deep, so it was not read.`);
+  if (text === null) problems.add(TOO_COMPLEX);
   return text ?? "";
 }

@@ -50,6 +50,7 @@ async function interpret(parsed: ParsedMime, options: ReadOptions): Promise<Mail
       from: from?.slice(0, 320) ?? "",
       subject,
       relayed,
+      viaForm: sender.viaForm,
       newWords,
       fullText: body.text,
       attachments,
@@ -59,13 +60,14 @@ async function interpret(parsed: ParsedMime, options: ReadOptions): Promise<Mail
 
   const isHuman = verdict.kind === "human";
   const enclosed = isHuman ? await readEnclosed(attachments) : null;
-  const forwarded = words.forwarded ?? enclosed ?? (purpose === "forward" ? words.text : null);
+  const forwarded = words.forwarded ?? enclosed?.text ?? (purpose === "forward" ? words.text : null);
   if (isHuman && forwarded !== null && !sender.viaForm)
     sender = attributeForward(sender, forwarded, headers, options);
 
   const problems = parsed.problem ? [parsed.problem] : [];
   // Nobody answers machine mail, so a bounce without a sender or with a garbled copy needs no person.
-  if (isHuman) problems.push(...sender.problems, ...body.problems);
+  if (isHuman)
+    problems.push(...sender.problems, ...new Set([...body.problems, ...(enclosed?.problems ?? [])]));
   if (isHuman && isDamaged(subject)) problems.push("Some characters of the subject could not be decoded.");
   const unread = isHuman && parsed.root ? unreadContent(headers, body.text, words.text, attachments) : null;
   if (unread) problems.push(unread);
@@ -82,8 +84,8 @@ async function interpret(parsed: ParsedMime, options: ReadOptions): Promise<Mail
     authenticated: sender.authenticated && parsed.problem === null,
     subject,
     date: readDate(headers.get("date"), options.receivedAt),
-    text: enclosed ? `${words.text}\n\n${enclosed}`.trim() : words.text,
-    fullText: enclosed ? `${body.text}\n\n${enclosed}`.trim() : body.text,
+    text: enclosed ? `${words.text}\n\n${enclosed.text}`.trim() : words.text,
+    fullText: enclosed ? `${body.text}\n\n${enclosed.text}`.trim() : body.text,
     html: body.html,
     kind: verdict.kind,
     kindReason: verdict.reason,
@@ -114,13 +116,17 @@ function readDate(header: string, receivedAt: Date | undefined): Date {
 }
 
 /** A message forwarded as an attachment, laid out like one forwarded in the text. One level only. */
-async function readEnclosed(attachments: Attachment[]): Promise<string | null> {
+async function readEnclosed(attachments: Attachment[]): Promise<{ text: string; problems: string[] } | null> {
   const enclosure = attachments.find(({ contentType }) => contentType === "message/rfc822");
   if (!enclosure) return null;
-  const { headerLines, root } = await parseMime(enclosure.content);
+  const { headerLines, root, problem } = await parseMime(enclosure.content);
   const headers = new MailHeaders(headerLines, bodyCharset(root));
   const fields = ["From", "Date", "Subject"].map((name) => `${name}: ${headers.text(name.toLowerCase())}`);
-  return ["---------- Forwarded message ----------", ...fields, "", readBody(root).text].join("\n").trim();
+  const body = readBody(root);
+  return {
+    text: ["---------- Forwarded message ----------", ...fields, "", body.text].join("\n").trim(),
+    problems: problem ? ["The attached message could not be read in full."] : body.problems,
+  };
 }
 
 function unreadContent(

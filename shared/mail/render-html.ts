@@ -1,6 +1,6 @@
 import { compile, type DomNode, type FormatCallback } from "html-to-text";
 import { Parser } from "htmlparser2";
-import { MAX_HTML_DEPTH } from "./limits.ts";
+import { MAX_HTML_DEPTH, MAX_HTML_ELEMENTS } from "./limits.ts";
 import { ADDRESS } from "./quote-attribution.ts";
 
 /** Each indenting level copies all the text inside it, so deeper ones are laid out flat. */
@@ -49,25 +49,26 @@ const convert = compile({
   ],
 });
 
-/** The visible text, with `> ` before quoted lines. Null when the markup is nested past the limit. */
+/** The visible text, with `> ` before quoted lines. Null when the markup is past a limit. */
 export function renderHtml(html: string): string | null {
   const escaped = html.replace(UNESCAPED_ADDRESS, "&lt;$1&gt;");
-  return isTooDeep(escaped) ? null : convert(escaped);
+  return isPastLimit(escaped) ? null : convert(escaped);
 }
 
-function isTooDeep(html: string): boolean {
+function isPastLimit(html: string): boolean {
   if (html.length < MAX_HTML_DEPTH * "<b>".length) return false;
   let depth = 0;
-  let tooDeep = false;
+  let elements = 0;
+  let past = false;
   const parser = new Parser({
     onopentagname(): void {
-      tooDeep ||= ++depth > MAX_HTML_DEPTH;
-      if (tooDeep) parser.pause();
+      past ||= ++depth > MAX_HTML_DEPTH || ++elements > MAX_HTML_ELEMENTS;
+      if (past) parser.pause();
     },
     onclosetag(): void {
       depth--;
     },
   });
   parser.end(html);
-  return tooDeep;
+  return past;
 }

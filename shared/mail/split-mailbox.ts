@@ -2,17 +2,17 @@ import { MAX_MESSAGE_BYTES } from "./limits.ts";
 
 /** Enough to see a separator line and the start of the header after it. */
 const LOOKAHEAD_BYTES = 1200;
-// A body line that merely starts with "From " has no time of day, or no header below it.
+// A body line that merely starts with "From " has no timestamp, or no header below it.
 // Thunderbird writes "From - <date>" or, since version 115, a bare "From ".
-const SEPARATOR = /^From (?:-? ?|\S[^\n]{0,300}?\d:\d\d[^\n]{0,60}?)\r?\n(?=>?From |[!-9;-~]{1,200}:)/;
+const SEPARATOR =
+  /^From (?:-? ?|\S+@\S+ ?|MAILER-DAEMON ?|[^\n]{0,300}?(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? [^\n]{4,16}\d:\d\d[^\n]{0,60}?)\r?\n(?=>?From |[!-9;-~]{1,200}:)/;
 const FIRST_SEPARATOR = /^From (?![ \t]*:)[^\n]*\n/;
 const PREAMBLE = /^(?:\xef\xbb\xbf)?[\r\n]*/;
-const OTHER_FORMATS: [RegExp, string][] = [
-  [/^\xd0\xcf\x11\xe0/, "it is an Outlook .msg or Office file; save the message as .eml"],
-  [/^!BDN/, "it is an Outlook .pst file; export it as mbox"],
-  // oxlint-disable-next-line no-control-regex
-  [/^(?:PK\x03\x04|\x1f\x8b)/, "it is a compressed archive; unpack it first"],
-  [/^(?:\xff\xfe|\xfe\xff)/, "it was saved as UTF-16 text; export the message again as .eml"],
+const OTHER_FORMATS: [string[], string][] = [
+  [["\xd0\xcf\x11\xe0"], "it is an Outlook .msg or Office file; save the message as .eml"],
+  [["!BDN"], "it is an Outlook .pst file; export it as mbox"],
+  [["PK\x03\x04", "\x1f\x8b"], "it is a compressed archive; unpack it first"],
+  [["\xff\xfe", "\xfe\xff"], "it was saved as UTF-16 text; export the message again as .eml"],
 ];
 
 /** Splits an mbox into its messages. Anything that does not start like one is a single message. */
@@ -24,7 +24,7 @@ export async function* splitMailbox(chunks: AsyncIterable<Buffer>): AsyncGenerat
   function* drain(ended: boolean): Generator<Buffer> {
     if (!format) {
       const head = pending.toString("latin1", 0, LOOKAHEAD_BYTES);
-      const other = OTHER_FORMATS.find(([signature]) => signature.test(head));
+      const other = OTHER_FORMATS.find(([marks]) => marks.some((mark) => head.startsWith(mark)));
       if (other) throw new Error(other[1]);
       if (pending.length === 0) throw new Error("it is empty");
       const preamble = PREAMBLE.exec(head)?.[0].length ?? 0;

@@ -6,6 +6,7 @@ import {
   readField,
   RUN_IN_TITLE,
   startsHeaderBlock,
+  startsUnknownHeaderBlock,
 } from "./quote-headers.ts";
 import { stripSignature } from "./strip-signature.ts";
 
@@ -34,12 +35,15 @@ const INVISIBLE = /[\u200b-\u200f\u202a-\u202e\u2066-\u2069\ufeff]/g;
 const RUN_IN_ATTRIBUTION =
   /(?<=[^\s>(-]) ?(?=On (?:[A-Z][a-z]{2,8}[,.]? |\d{1,2}[ /.-]|\d{4}-).{0,24}\d:\d\d.{0,200}wrote:$)/;
 const ANSWERS_BELOW =
-  /\b(?:answers?|answered|repl(?:y|ies|ied)|responses?|responded|comments?|notes)\b[^.\n]{0,30}\b(?:below|in-?line|in (?:red|blue|green|bold|caps|capitals))\b|\bsee (?:below|in-?line)\b|antworten[^.\n]{0,30}(?:unten|im text)|siehe unten|réponses?[^.\n]{0,30}(?:ci-dessous|dans le texte)|respuestas?[^.\n]{0,30}(?:abajo|entre líneas)|(?:回复|答复|回答|回覆)[^。\n]{0,8}(?:如下|[见見在]下|[红紅蓝藍][色字])|[见見]下[文方面]|インライン|(?:文中|赤字|青字)(?:に|で)/i;
+  /\b(?:answers?|answered|repl(?:y|ies|ied)|responses?|responded|comments?|notes)\b[^.\n]{0,30}\b(?:below|in-?line|in (?:red|blue|green|bold|caps|capitals))\b|\b(?:see|e-?mail|message|receipt|confirmation) (?:below|in-?line)\b|\bforwarding (?:you|the|this)\b|antworten[^.\n]{0,30}(?:unten|im text)|siehe unten|réponses?[^.\n]{0,30}(?:ci-dessous|dans le texte)|respuestas?[^.\n]{0,30}(?:abajo|entre líneas)|(?:回复|答复|回答|回覆)[^。\n]{0,8}(?:如下|[见見在]下|[红紅蓝藍][色字])|[见見]下[文方面]|インライン|(?:文中|赤字|青字)(?:に|で)/i;
+/** After "This is what I received:" comes something pasted on purpose. */
+const INTRODUCES =
+  /(?:\b(?:got|received|sent|said|below|following|this|here)\b|如下|以下|收到|下記|次の).*[:：]$/i;
 
 /** Keeps the sender's own words wherever they stand, and whatever they forward. In doubt, text stays. */
 export function stripQuotes(body: string, purpose: Purpose = "unknown"): NewWords {
   if (purpose === "form") return { text: body.trim(), forwarded: null };
-  const lines = body.split(/\r?\n/).flatMap(separateRunIns);
+  const lines = body.split(/\r?\n/).map(withoutEntities).flatMap(separateRunIns);
   const plain = lines.map((line) => line.replace(INVISIBLE, "").replace(/\s+/g, " ").trim());
   const { runs, forwardAt } = splitRuns(lines, plain, purpose);
   const own = joinRuns(runs, purpose);
@@ -50,6 +54,11 @@ export function stripQuotes(body: string, purpose: Purpose = "unknown"): NewWord
     .join("\n")
     .trim();
   return { text: `${own}\n\n${forwarded}`.trim(), forwarded };
+}
+
+/** QQ Mail leaves `&nbsp;` and `&gt;` in its text version. */
+function withoutEntities(line: string): string {
+  return line.includes("&nbsp;") ? line.replaceAll("&nbsp;", " ").replaceAll("&gt;", ">") : line;
 }
 
 function separateRunIns(line: string): string[] {
@@ -63,7 +72,7 @@ function separateRunIns(line: string): string[] {
 }
 
 function isQuoted(line: string): boolean {
-  // ">:" ends a wrapped attribution, ">_<" is a face, and ">50" or ">= 3" is a comparison.
+  // ">:" ends a wrapped attribution, ">_<" is a face, and ">= 3" is a comparison.
   return /^[>＞](?!:$|[_.]<|=)/.test(line);
 }
 
@@ -84,7 +93,7 @@ function splitRuns(
       last?.lines.push("");
       continue;
     }
-    const quoted = isQuoted(line);
+    const quoted = isQuoted(line) && (attributed || last?.quoted === true || !/^>\d+[ %]/.test(line));
     // Apple Mail quotes the title of a forward; in a reply that is somebody's earlier forward.
     if (isForwardTitle(line) && (!quoted || (!attributed && !last?.quoted && purpose !== "reply"))) {
       return { runs, forwardAt: index };
@@ -97,7 +106,7 @@ function splitRuns(
       continue;
     }
 
-    const start = keepsUnmarked && !line.endsWith(":") ? null : historyStart(plain, index);
+    const start = keepsUnmarked && !line.endsWith(":") ? null : historyStart(plain, index, purpose);
     if (start && purpose === "forward") {
       last?.lines.splice(last.lines.length - start.linesAbove);
       return { runs, forwardAt: index - start.linesAbove };
@@ -109,8 +118,7 @@ function splitRuns(
         continue;
       }
       const above = joinRuns(runs, purpose);
-      // After "This is what I received:" comes something pasted on purpose.
-      if (hasWords && above && !ANSWERS_BELOW.test(above) && !/[:：]/.test(above.slice(-1))) break;
+      if (hasWords && above && !ANSWERS_BELOW.test(above) && !INTRODUCES.test(above.slice(-80))) break;
       last?.lines.push(...removed);
       keepsUnmarked = true;
     }
@@ -122,10 +130,17 @@ function splitRuns(
 }
 
 /** `marked` history has `>` before each line, so what follows it is the sender's again. */
-function historyStart(plain: string[], index: number): { linesAbove: number; marked: boolean } | null {
+function historyStart(
+  plain: string[],
+  index: number,
+  purpose: Purpose,
+): { linesAbove: number; marked: boolean } | null {
   const titled = isHistoryTitle(plain[index] ?? "");
   if (titled) return { linesAbove: 0, marked: isQuoted(plain[nextFilled(plain, index)] ?? "") };
-  if (startsHeaderBlock(plain, index)) return { linesAbove: 0, marked: false };
+  const isReply = purpose !== "unknown";
+  const isBlock =
+    startsHeaderBlock(plain, index, isReply) || (isReply && startsUnknownHeaderBlock(plain, index));
+  if (isBlock) return { linesAbove: 0, marked: false };
   const attribution = attributionEndingAt(plain, index);
   if (!attribution) return null;
   const next = nextFilled(plain, index);
@@ -157,14 +172,17 @@ function joinRuns(runs: Run[], purpose: Purpose): string {
     const lines = run.lines.filter((line) => /[^>\s]/.test(line));
     if (!run.attributed && isPasted(lines, texts[index - 1] ?? "", answer, purpose)) return lines.join("\n");
     const needsContext = answers > 1 && answer !== "" && answer.length <= SHORT_ANSWER_CHARACTERS;
-    return needsContext
-      ? lines
-          .slice(-CONTEXT_LINES)
-          .filter((line) => !/^> ?>|wrote:$/.test(line))
-          .join("\n")
-      : "";
+    return needsContext ? question(run.lines) : "";
   });
   return kept.filter(Boolean).join("\n\n");
+}
+
+/** The end of a quotation's last paragraph. */
+function question(lines: string[]): string {
+  const isText = (line: string): boolean => /[^>\s]/.test(line);
+  const end = lines.findLastIndex(isText) + 1;
+  const tail = lines.slice(Math.max(0, end - CONTEXT_LINES), end);
+  return tail.filter((line) => isText(line) && !/^> ?>|wrote:$/.test(line)).join("\n");
 }
 
 /** Marked lines that no client announced may be the sender's own: an error message, a command, a list. */

@@ -14,6 +14,9 @@ const CONTACT = new RegExp(`${ADDRESS.source}|https?://|www\\.|〒|(?:\\d[ ().-]
 /** Anything that may be a request or a fact about one. A block that has it is never a signature. */
 const SUBSTANCE =
   /[?？](?!\w)|^p\.?\s?s\b|\b(?:i(?= [a-z]|['’])|my|me|please|not|can(?:no|')t|need|new|order|refund|cancel\w*|invoice|tracking|serial|account(?! (?:manager|exec|director))|error|wrong|broken|damaged|missing|message|ich|bitte|bestell\w*|je|commande|pedido)\b|#\s?\d|\b[a-z]{1,5}-?\d{4,}\b(?![@.])|[我请請吗嗎]|订单|訂單|退[款货貨]|发票|收货|另外|追伸|注文|返[金品]|届け?先|ください|ません|です|たい/i;
+/** The contact details below are then the point of the message. */
+const POINTS_AT_DETAILS =
+  /\b(?:address|adresse|phone|number|below|details)\b|住所|連絡先|下記|地址|电话号|如下/i;
 
 const FOOTER_START =
   /^[*_\s[【]*(?:(?:confidential\w*|legal|important|privacy)(?: \w+)? (?:notice|note|statement|disclaimer|warning)|disclaimer|confidential(?:ity)?:|(?:notice: |important: )?(?:this|the (?:information|contents?)\b.{0,30}\bthis) (?:e-?mail|message|communication|transmission|electronic)|if you (?:are not the intended|have received this)|diese (?:e-?mail|nachricht)|ce (?:message|courriel|e-?mail)|este (?:mensaje|correo|e-?mail)|(?:免责|免責|保密)[声聲]明|[本此][电電]?子?[邮郵]件|(?:この|本)(?:電子|e-?)?メール)/i;
@@ -81,6 +84,10 @@ function isBoilerplate(paragraph: string, notice: boolean): boolean {
   return notice || FOOTER_CUES.filter((cue) => cue.test(paragraph)).length >= 2;
 }
 
+function pointsAtDetails(lines: string[], index: number): boolean {
+  return lines.slice(Math.max(0, index - 10), index).some((line) => POINTS_AT_DETAILS.test(line.slice(-300)));
+}
+
 /** Walks up while lines could belong to a signature, and keeps the highest place where one could start. */
 function signatureStart(lines: string[]): number {
   let start = lines.length;
@@ -93,7 +100,7 @@ function signatureStart(lines: string[]): number {
     const line = raw.trim();
     if (!line) continue;
     if (line.length > 160) break;
-    const isContactCard = hasContact && !hasSentence;
+    const isContactCard = hasContact && !hasSentence && !pointsAtDetails(lines, index);
     // Only "-- " with its space is the standard delimiter (RFC 3676 §4.3); people type "--" between thoughts.
     if (line === "--" && (!hasSentence || raw !== line)) return index;
     if (SIGN_OFF.test(line)) return isContactCard ? Math.min(start, nextFilled + 1) : start;
