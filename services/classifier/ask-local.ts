@@ -37,7 +37,7 @@ export function readConversation({
 /** The body is read with and without its subject, so that a subject can add evidence and never drown it. */
 export async function askLocal(local: LocalClassifier, { subject, sentences }: Reading): Promise<Prediction> {
   const body = sentences.join(" ");
-  const texts = subject && body ? [body, `${subject}\n${body}`] : [body || subject];
+  const texts = !subject ? [body] : /\p{L}/u.test(body) ? [body, `${subject}\n${body}`] : [subject];
   const [best, rival] = (await local.predict(texts)).toSorted((a, b) => weight(b) - weight(a));
   const contested = rival && rival.label !== best!.label && weight(rival) >= LIKELY;
   return contested ? { ...best!, confidence: best!.confidence * (1 - rival.confidence) } : best!;

@@ -3,4 +3,9 @@ export interface Encoder {
   name: string;
   /** One unit-length vector a text, in order. */
   embed(texts: string[]): Promise<Float32Array[]>;
+  /**
+   * For each text, the vector of `embed` and then those of any inner layers. Inner layers keep more of the
+   * wording, which helps a trained classifier, but they are of no use for comparing two texts directly.
+   */
+  embedLayers?(texts: string[]): Promise<Float32Array[][]>;
 }

@@ -1,4 +1,4 @@
-const DIGIT_RUN = /[0-9０-９]+(?:[ \u00a0\u3000.\-‐‑–−－ー]{1,3}[0-9０-９]+)*/g;
+const DIGIT_RUN = /[0-9０-９]+(?:[\s.\-‐‑–−－ー]{1,3}[0-9０-９]+)*/g;
 const DIGIT_GROUP = /[0-9０-９]+/g;
 // Issuer prefixes and lengths spare most tracking numbers, one in ten of which passes the Luhn check.
 const CARD = /^(?:(?:4\d|5[0-8]|2[2-7]|6\d|35)\d{14}(?:\d{3})?|62\d{15,16}|3[47]\d{13}|3[0689]\d{12})$/;
@@ -10,6 +10,8 @@ const STATED_SECRET = new RegExp(
   String.raw`((?:${LABEL})(?:${VERB})?\s{0,3}([:：=＝])?\s{0,3})(["“「][^"”」\n]{1,100}["”」]|[!-~！＃-＋－-９＠-～]{3,100})`,
   "giu",
 );
+const DESCRIPTION =
+  /^(?:not|wrong|(?:in)?correct|(?:in)?valid|right|still|too|the|now|lost|gone|fine|weak|old|also|always|never|just|saved|set|reset|sent|stolen|forgotten|broken|different|\w+(?:ed|ing|ly))\W*$/i;
 
 /** Removes card numbers, and passwords that the text announces as such. */
 export function redact(text: string): string {
@@ -45,8 +47,8 @@ function passesLuhn(digits: string): boolean {
 }
 
 function redactSecret(whole: string, lead: string, colon: string | undefined, value: string): string {
-  // "My password is wrong" and "password reset" must stay readable.
+  // "Password reset" and "my password is wrong" must stay readable.
   const plainWord = /^[-/(]?[A-Za-z][a-z'/-]*[.,;:!?)]*$|^[A-Z]+[.,;:!?)]*$/.test(value);
-  const announced = colon !== undefined || /(?:是|为|為|は)\s*$/.test(lead);
-  return plainWord && !announced ? whole : `${lead}[secret]`;
+  const stated = /(?:\bis|\bwas|是|为|為|は)\s*$/i.test(lead) && !DESCRIPTION.test(value);
+  return plainWord && colon === undefined && !stated ? whole : `${lead}[secret]`;
 }

@@ -1,64 +1,148 @@
-import type { Example, Prediction } from "./example.ts";
-import { addSparse, dot, rank, sparseDot, type SparseVector } from "./vectors.ts";
-import { buildVocabulary, weighTerms, type Vocabulary } from "./vocabulary.ts";
+import { hashOf, normalise } from "./count-terms.ts";
+import { OUT_OF_SCOPE, type Example, type Prediction } from "./example.ts";
+import { buildFeatureSpace, toFeatures, type FeatureSpace, type Input } from "./features.ts";
+import { confidenceOf, fitConfidence, type Calibration, type Outcome } from "./fit-confidence.ts";
+import { fitScorer, shortlist, type Candidate, type Scorer } from "./scorer.ts";
+import type { SparseVector } from "./vectors.ts";
+
+const FOLDS = 5;
+const HIDDEN_FOLDS = 4;
+/** Without traffic to go by, this many messages of an unknown kind are expected for each known one. */
+const UNKNOWN_SHARE = 0.1;
+/** Beside `t` rows of traffic, all other evidence together counts as at most this many rows over `t`. */
+const TIDY_FADE = 3000;
+/** From this much traffic on, stand-ins count for too little to be worth fitting. */
+const AMPLE_TRAFFIC = 300;
+const RUNNER_UP_SHARPNESS = 5;
+
+export interface TrainingSet {
+  examples: (Example & Input)[];
+  /** Each category's name, read as one more example of it. */
+  names: (Example & Input)[];
+}
 
 export interface Model {
   labels: string[];
-  vocabulary: Vocabulary;
-  rows: SparseVector[];
-  weights: Float32Array[];
-  sharpness: number;
+  space: FeatureSpace;
+  scorer: Scorer;
+  calibration: Calibration;
+  /** One for each example. */
+  vectors: SparseVector[];
   heldOut: Prediction[];
 }
 
-export function fitModel(examples: Example[]): Model {
-  const labels = [...new Set(examples.map((example) => example.label))].sort();
-  const vocabulary = buildVocabulary(examples.map((example) => example.text));
-  const rows = examples.map((example) => weighTerms(vocabulary, example.text));
-  const fit = (members: number[]): Float32Array[] =>
-    labels.map((label) => {
-      const weights = new Float32Array(vocabulary.rarity.length);
-      const duals = new Float32Array(rows.length);
-      let bias = -1;
-      for (let pass = 0; pass < 5; pass++) {
-        for (const row of members) {
-          const sign = examples[row]!.label === label ? 1 : -1;
-          const gradient = sign * (sparseDot(rows[row]!, weights) + bias) - 1 + 0.3 * duals[row]!;
-          const step = Math.max(-duals[row]!, -gradient / (dot(rows[row]!.values, rows[row]!.values) + 0.3));
-          duals[row]! += step;
-          if (step !== 0) addSparse(weights, rows[row]!, sign * step);
-        }
-      }
-      return weights;
-    });
-  const all = rank(rows.map((_, row) => Math.sin(row * 12.9898)));
-  const scores: number[][] = [];
-  for (let fold = 0; fold < 3; fold++) {
-    const weights = fit(all.filter((row) => row % 3 !== fold));
-    for (let row = fold; row < rows.length; row += 3)
-      scores[row] = weights.map((w) => sparseDot(rows[row]!, w));
-  }
-  const candidates = [1, 2, 3, 4, 5, 6];
-  const likelihood = (sharpness: number): number =>
-    scores.reduce(
-      (sum, row, at) => sum + Math.log(softmax(row, sharpness)[labels.indexOf(examples[at]!.label)]!),
-      0,
+export function fitModel(
+  { examples, names }: TrainingSet,
+  onProgress?: (done: number, total: number) => void,
+): Model {
+  const inputs = [...examples, ...names];
+  const labels = [...new Set(inputs.map(({ label }) => label))].sort();
+  const space = buildFeatureSpace(inputs, labels.length);
+  const folds = assignFolds(examples);
+  const rows = inputs.map((input, at) => ({
+    vector: toFeatures(space, input),
+    category: labels.indexOf(input.label),
+    traffic: input.traffic === true,
+    fold: folds[at],
+  }));
+  type Row = (typeof rows)[number];
+  const exampleRows = rows.slice(0, examples.length);
+  const trafficCount = rows.filter((row) => row.traffic).length;
+  const hiddenSets = trafficCount < AMPLE_TRAFFIC ? chooseHiddenSets(labels) : [];
+
+  let fits = 0;
+  const fitWithout = (left: (row: Row) => boolean): Scorer => {
+    const scorer = fitScorer(
+      rows.filter((row) => !left(row)),
+      space.size,
+      labels.length,
     );
-  const sharpness = candidates[rank(candidates.map(likelihood))[0]!]!;
-  const heldOut = scores.map((row) => toPrediction(labels, row, sharpness));
-  return { labels, vocabulary, rows, weights: fit(all), sharpness, heldOut };
+    onProgress?.(++fits, FOLDS + hiddenSets.length + 1);
+    return scorer;
+  };
+  const judgeUnseen = (left: (row: Row) => boolean): [Row, Candidate[]][] => {
+    const scorer = fitWithout(left);
+    return exampleRows.filter(left).map((row) => [row, shortlist(scorer, row.vector)]);
+  };
+
+  const heldOut = new Map(
+    Array.from({ length: FOLDS }, (_, fold) => judgeUnseen((row) => row.fold === fold)).flat(),
+  );
+  // The examples of a category that the scorer was never shown stand in for mail that fits no category.
+  const standIns = hiddenSets.flatMap((hidden) => judgeUnseen((row) => hidden.has(row.category)));
+
+  const tidyWeight = 1 / (1 + (trafficCount * (examples.length - trafficCount)) / TIDY_FADE);
+  const outcomes = [
+    ...[...heldOut].map(([row, candidates]) => ({
+      fold: row.fold,
+      candidates,
+      right: candidates[0]?.category === row.category,
+      weight: row.traffic ? 1 : tidyWeight,
+    })),
+    ...standIns.map(([row, candidates]) => ({
+      fold: row.fold,
+      candidates,
+      right: labels[candidates[0]!.category] === OUT_OF_SCOPE,
+      weight: UNKNOWN_SHARE * tidyWeight * (1 - trafficCount / examples.length),
+    })),
+  ].filter(({ candidates }) => candidates.length > 0) satisfies Outcome[];
+  (globalThis as any).dump = { outcomes, heldOut: heldOut.size };
+
+  const foldCalibrations = Array.from({ length: FOLDS }, (_, fold) =>
+    fitConfidence(outcomes.filter((outcome) => outcome.fold !== fold)),
+  );
+  return {
+    labels,
+    space,
+    scorer: fitWithout(() => false),
+    calibration: fitConfidence(outcomes),
+    vectors: exampleRows.map((row) => row.vector),
+    heldOut: exampleRows.map((row) => toPrediction(labels, foldCalibrations[row.fold!]!, heldOut.get(row)!)),
+  };
 }
 
-export function toPrediction(labels: string[], scores: number[], sharpness: number): Prediction {
-  const chances = softmax(scores, sharpness);
-  const [best, ...runnersUp] = rank(chances)
-    .slice(0, 4)
-    .map((at) => ({ label: labels[at]!, confidence: chances[at]! }));
-  return { ...best!, runnersUp };
+export function toPrediction(
+  labels: string[],
+  calibration: Calibration,
+  candidates: Candidate[],
+): Prediction {
+  const [best, ...rest] = candidates;
+  if (!best) return { label: OUT_OF_SCOPE, confidence: 0, runnersUp: [] };
+  const confidence = confidenceOf(calibration, candidates);
+  // The runners-up share the doubt by their scores. Some is left over, for "none of these".
+  const odds = rest.map(({ score }) => Math.exp(RUNNER_UP_SHARPNESS * (score - best.score)));
+  const unit = Math.min(
+    confidence,
+    (1 - confidence) / odds.reduce((sum, value) => sum + value, odds.at(-1) ?? 1),
+  );
+  return {
+    label: labels[best.category]!,
+    confidence,
+    runnersUp: rest.map(({ category }, at) => ({ label: labels[category]!, confidence: unit * odds[at]! })),
+  };
 }
 
-function softmax(scores: number[], sharpness: number): number[] {
-  const odds = scores.map((score) => Math.exp(score * sharpness));
-  const total = odds.reduce((sum, value) => sum + value, 1);
-  return odds.map((value) => value / total);
+/** Spreads each category evenly. Copies of a text share a fold, or one would vouch for another. */
+function assignFolds(examples: Example[]): number[] {
+  const keyed = examples.map(({ text, label }) => ({
+    label,
+    key: hashOf(normalise(text).replace(/[\s\p{P}]/gu, "")),
+  }));
+  const folds = new Map<number, number>();
+  const ordered = keyed.toSorted(
+    (a, b) => Number(a.label > b.label) - Number(a.label < b.label) || a.key - b.key,
+  );
+  for (const { key } of ordered) if (!folds.has(key)) folds.set(key, folds.size % FOLDS);
+  return keyed.map(({ key }) => folds.get(key)!);
+}
+
+function chooseHiddenSets(labels: string[]): Set<number>[] {
+  // Dealt by hash, since categories that are close in meaning are often close in the alphabet.
+  const inScope = [...labels.keys()]
+    .filter((category) => labels[category] !== OUT_OF_SCOPE)
+    .sort((a, b) => hashOf(labels[a]!) - hashOf(labels[b]!));
+  return Array.from(
+    { length: HIDDEN_FOLDS },
+    (_, fold) => new Set(inScope.filter((_, at) => at % HIDDEN_FOLDS === fold)),
+  ).filter((hidden) => hidden.size > 0 && hidden.size < labels.length);
 }

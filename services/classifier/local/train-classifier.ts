@@ -1,14 +1,20 @@
 import { createHash } from "node:crypto";
-import { once } from "node:events";
+import { setImmediate } from "node:timers/promises";
 import type { Encoder } from "../../../shared/encoder/encoder.ts";
 import { startWorker } from "../../../shared/encoder/start-worker.ts";
 import { TriagedeskError } from "../../../shared/errors.ts";
-import type { Example, Prediction } from "./example.ts";
-import { fitModel, toPrediction, type Model } from "./fit-model.ts";
+import { clipText } from "./count-terms.ts";
+import { OUT_OF_SCOPE, type Example, type Prediction } from "./example.ts";
+import { toFeatures, type Input } from "./features.ts";
+import { fitModel, toPrediction, type Model, type TrainingSet } from "./fit-model.ts";
+import { shortlist } from "./scorer.ts";
+import type { TrainingMessage } from "./training-worker.ts";
 import { addSparse, rank, sparseDot } from "./vectors.ts";
-import { weighTerms } from "./vocabulary.ts";
 
 export type { Example, Prediction } from "./example.ts";
+
+/** Progress is reported, and other work gets its turn, after this many texts. */
+const BATCH = 128;
 
 export interface LocalClassifier {
   /** A hash of the examples and the encoder's name. */
@@ -32,31 +38,84 @@ export async function trainClassifier(
   options: TrainingOptions,
 ): Promise<LocalClassifier> {
   if (examples.length === 0) throw new TriagedeskError("no_examples", "There are no examples to learn from.");
-  const model = options.inline
-    ? fitModel(examples)
-    : ((await once(startWorker("training-worker", import.meta.url, examples), "message"))[0] as Model);
+  const { encoder, onProgress } = options;
+  const rows = examples.map(({ text, label, traffic }) => ({ text, label, traffic: traffic === true }));
+  const all = [...rows, ...nameExamples(examples)];
+
+  const inputs: TrainingSet["examples"] = [];
+  for (let start = 0; start < all.length; start += BATCH) {
+    const batch = await toInputs(
+      all.slice(start, start + BATCH).map(({ text }) => text),
+      encoder,
+    );
+    inputs.push(...batch.map((input, at) => ({ ...all[start + at]!, ...input })));
+    if (encoder) onProgress?.(inputs.length, all.length, "embedding");
+  }
+
+  const set = { examples: inputs.slice(0, rows.length), names: inputs.slice(rows.length) };
+  const fit = options.inline ? fitModel : fitInWorker;
+  const model = await fit(set, (done, total) => onProgress?.(done, total, "fitting"));
+  const version = createHash("sha256")
+    .update(JSON.stringify([encoder?.name, rows]))
+    .digest("hex")
+    .slice(0, 12);
+  return serve(model, [...examples], encoder, version);
+}
+
+function serve(model: Model, examples: Example[], encoder: Encoder | null, version: string): LocalClassifier {
+  const predictOne = (input: Input): Prediction =>
+    toPrediction(model.labels, model.calibration, shortlist(model.scorer, toFeatures(model.space, input)));
+
   return {
-    version: createHash("sha256")
-      .update(JSON.stringify([options.encoder?.name, examples]))
-      .digest("hex")
-      .slice(0, 12),
+    version,
     heldOut: model.heldOut,
     async predict(texts) {
-      return texts.map((text) => {
-        const terms = weighTerms(model.vocabulary, text);
-        return toPrediction(
-          model.labels,
-          model.weights.map((weights) => sparseDot(terms, weights)),
-          model.sharpness,
-        );
-      });
+      const predictions: Prediction[] = [];
+      for (let start = 0; start < texts.length; start += BATCH) {
+        if (start > 0) await setImmediate();
+        predictions.push(...(await toInputs(texts.slice(start, start + BATCH), encoder)).map(predictOne));
+      }
+      return predictions;
     },
     async nearest(text, count) {
-      const query = new Float32Array(model.vocabulary.rarity.length);
-      addSparse(query, weighTerms(model.vocabulary, text), 1);
-      return rank(model.rows.map((row) => sparseDot(row, query)))
-        .slice(0, count)
-        .map((row) => examples[row]!);
+      const [input] = await toInputs([text], encoder);
+      const query = new Float32Array(model.space.size);
+      addSparse(query, toFeatures(model.space, input!), 1);
+      const order = rank(model.vectors.map((vector) => sparseDot(vector, query)));
+      return order.slice(0, count).map((at) => examples[at]!);
     },
   };
+}
+
+/** A name such as `card_not_working` says as much as an example does, which matters when there are few. */
+function nameExamples(examples: Example[]): Example[] {
+  return [...new Set(examples.map(({ label }) => label))]
+    .filter((label) => label !== OUT_OF_SCOPE)
+    .map((label) => ({
+      label,
+      text: label
+        .replace(/(?<=\p{Ll})(?=\p{Lu})|[\s\p{P}]+/gu, " ")
+        .trim()
+        .toLowerCase(),
+    }));
+}
+
+async function toInputs(wholeTexts: string[], encoder: Encoder | null): Promise<Input[]> {
+  const texts = wholeTexts.map(clipText);
+  const layers = encoder?.embedLayers
+    ? await encoder.embedLayers(texts)
+    : (await encoder?.embed(texts))?.map((vector) => [vector]);
+  return texts.map((text, at) => ({ text, layers: layers?.[at] ?? [] }));
+}
+
+function fitInWorker(set: TrainingSet, onProgress: (done: number, total: number) => void): Promise<Model> {
+  return new Promise((resolve, reject) => {
+    startWorker("training-worker", import.meta.url, set)
+      .on("message", (message: TrainingMessage) => {
+        if ("model" in message) resolve(message.model);
+        else onProgress(message.done, message.total);
+      })
+      .on("error", reject)
+      .on("exit", () => reject(new Error("Training stopped before it had a model.")));
+  });
 }

@@ -1,5 +1,7 @@
 import { parentPort, workerData } from "node:worker_threads";
-import type { Example } from "./example.ts";
-import { fitModel } from "./fit-model.ts";
+import { fitModel, type Model, type TrainingSet } from "./fit-model.ts";
 
-parentPort?.postMessage(fitModel(workerData as Example[]));
+export type TrainingMessage = { done: number; total: number } | { model: Model };
+
+const model = fitModel(workerData as TrainingSet, (done, total) => parentPort!.postMessage({ done, total }));
+parentPort!.postMessage({ model });

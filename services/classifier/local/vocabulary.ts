@@ -1,21 +1,19 @@
 import { countTerms } from "./count-terms.ts";
 import type { SparseVector } from "./vectors.ts";
 
-/** Bounds the model's size. The rarest terms are dropped first. */
-const MAX_TERMS = 150_000;
-
 export interface Vocabulary {
   positions: Map<number, number>;
   rarity: Float32Array;
   unseenRarity: number;
 }
 
-export function buildVocabulary(texts: string[]): Vocabulary {
+/** Past `maxTerms`, the rarest terms are dropped. */
+export function buildVocabulary(texts: string[], maxTerms: number): Vocabulary {
   const frequencies = new Map<number, number>();
   for (const text of texts) {
     for (const term of countTerms(text).keys()) frequencies.set(term, (frequencies.get(term) ?? 0) + 1);
   }
-  const kept = [...frequencies].sort((left, right) => right[1] - left[1]).slice(0, MAX_TERMS);
+  const kept = [...frequencies].sort((left, right) => right[1] - left[1]).slice(0, maxTerms);
   const rarityOf = (frequency: number): number => 1 + Math.log((1 + texts.length) / (1 + frequency));
   return {
     positions: new Map(kept.map(([term], position) => [term, position])),

@@ -1,6 +1,6 @@
 import type { Signals } from "../../../shared/pipeline/decision.ts";
 import { plainText } from "../sentences.ts";
-import { CANCELLATION, readStance, REFUND } from "./read-stance.ts";
+import { type Action, CANCELLATION, readStance, REFUND } from "./read-stance.ts";
 import * as signs from "./warning-signs.ts";
 
 /** Rules read this much. Nothing longer counts as a plain request, since its rest could take it back. */
@@ -13,6 +13,12 @@ export function readSignals(subject: string, body: string): Omit<Signals, "sever
   const shows = (sign: RegExp): boolean => sign.test(text) || sign.test(unwrapped);
   const retraction = shows(signs.RETRACTION);
   const standing = !retraction && body.length <= MAX_SIGNAL_CHARS;
+  const asks = (action: Action): boolean => {
+    if (!standing || readStance(text, action) !== "asked") return false;
+    // A subject such as "Refund" only names a topic. One that names the order can speak for a silent body.
+    const own = readStance(plainText(body), action);
+    return own === "asked" || (own === "absent" && /\d/.test(plainText(subject)) && !text.includes("?"));
+  };
   return {
     wantsHuman: shows(signs.CALL_FOR_HUMAN),
     legalThreat: shows(signs.LEGAL_THREAT),
@@ -20,7 +26,7 @@ export function readSignals(subject: string, body: string): Omit<Signals, "sever
     angry: shows(signs.ANGER) || signs.isShouting(text),
     instructsModel: shows(signs.ADDRESSED_TO_AI),
     retraction,
-    plainRefundRequest: standing && readStance(text, REFUND) === "asked",
-    plainCancelRequest: standing && readStance(text, CANCELLATION) === "asked",
+    plainRefundRequest: asks(REFUND),
+    plainCancelRequest: asks(CANCELLATION),
   };
 }

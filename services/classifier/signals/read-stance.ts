@@ -3,7 +3,7 @@ import { anyOf, splitSentences } from "../sentences.ts";
 /** How a message speaks of an action. Only `asked` lets the action run with no person. */
 export type Stance = "asked" | "negated" | "conditional" | "partial" | "mentioned" | "absent";
 
-interface Action {
+export interface Action {
   named: RegExp;
   asked: RegExp;
   /** Anywhere in the message, makes the request one for less than the whole. */
@@ -41,14 +41,14 @@ export const REFUND: Action = {
 export const CANCELLATION: Action = {
   named: anyOf(
     /\bcancel|\bunsubscribe|\b(?:terminate|discontinue|end|stop|turn off|switch off|disable)\b[^.!?\n]{0,25}\b(?:subscription|membership|plan|contract|(?:auto-?)?renew\w*)/,
-    /取消|退[订訂]|解[约約]|(?:关闭|關閉|停止|终止|終止|停掉).{0,8}(?:[续續][费費订訂约約]|[订訂][阅閱]|[会會][员員])/,
+    /取消|退[订訂]|解[约約]|(?:关闭|關閉|停止|终止|終止|停掉).{0,8}(?:[续續][费費订訂约約]|[订訂][阅閱]|[会會][员員])|[续續][费費订訂约約].{0,2}[关關停]/,
     /キャンセル|退会|(?:更新|定期便|定期購[入読]|契約|購読)を?(?:停止|解除|終了)/,
   ),
   asked: anyOf(
     new RegExp(
       String.raw`(?:${ASKING}|${WANTING} to |\bwriting to |\b(?:can|could|may) (?:i|we) please )(?:cancel|unsubscribe|terminate|discontinue|end|stop|turn off|switch off|disable)\b|${WANTING} (?:my|our|the) [\w ]{1,25} cancell?ed`,
     ),
-    /(?:(?:请|請)(?![问問])|麻[烦煩]|[帮幫给給]我|我要|我想|想要|要求|希望|申[请請]|[决決]定)[^,。?]{0,22}(?:取消|退[订訂]|解[约約]|关闭|關閉|停止|终止|終止|停掉)|^(?:取消[订訂][阅閱]|退[订訂])[。!]*$/,
+    /(?:(?:请|請)(?![问問])|麻[烦煩]|[帮幫给給]我|我要|我想|想要|要求|希望|申[请請]|[决決]定)[^,。?]{0,22}(?:取消|退[订訂]|解[约約]|关闭|關閉|停止|终止|終止|[停关關]掉)|^(?:取消[订訂][阅閱]|退[订訂])[。!]*$/,
     /(?:解約|キャンセル|退会|停止|解除|終了)(?:の?(?:手続き?|処理))?(?:を|で)?(?:して(?:ください|下さい|ほしい|欲しい|いただ[きけ]|もら[いえ])|したい|したく(?!な|あり)|します|いたします|させて|お願い|希望)/,
   ),
   partial: anyOf(
@@ -59,49 +59,52 @@ export const CANCELLATION: Action = {
 };
 
 const CLAUSE_BREAK =
-  /[,;:、]| - |\b(?:so|because|but|since|as(?= (?:it|the|i|they)\b)|and(?= (?:i|we|please|would)\b))\b|ので|ため/i;
+  /[,;:、]| - |\b(?:so|because|but|since|as(?= (?:it|the|i|they)\b)|and(?= (?:i|we|please|would)\b))\b|ので|ため|(?<=ではなく)/i;
 const NEGATION = anyOf(
   /\b(?:no|not|never|neither|nor|without|dont|cant|wont|didnt|doesnt|cannot|rather than|instead of|last thing)\b|n't\b/,
   /不(?!好意思|合|了|能用)|别|別|无需|無需|勿|没|沒|未/,
   /(?:返金|戻し|解約|キャンセル|退会).*(?:ない|なく|ません(?!か|でしょうか)|不要|結構|せず|無用|やめ)/,
 );
-const DANGLING_NEGATION = /(?:\bnot|n't|\bnever)\s*,/i;
+/** A "do not" that a comma or a line break has parted from its verb, or that stands alone. */
+const DANGLING_NEGATION = /\b(?:do not|don'?t|never|must not|mustn't)(?: ever)?\s*(?:[,.!:\n]|$)/i;
+/** Someone else's words, or a request for another day. */
+const NOT_NOW =
+  /\b(?:said|says|told|wrote|suggested|next (?:week|month)|in \w+ (?:days|weeks))\b|[说說]|下[周週个個]|と言|来[週月]/i;
 const POLITE_IF =
   /\bif (?:at all )?possible\b|\bif you (?:could|would|don't mind)\b|\bif you need (?:any|more)\w*|\bif that's (?:ok|okay|alright)\b|(?:如果)?(?:可以|方便)的[话話]|(?:もし)?(?:可能であれば|可能なら|できれば|よろしければ)|(?:いただ|頂)け(?:れば|たら)|しなければ(?=な)/gi;
 const CONDITION = anyOf(
   /\b(?:if|unless|otherwise|in case|provided|providing|as long as|assuming|depending|whether|either|until|failing that|should (?:it|you|the|this|that|there)|only (?:when|after|once)|(?:once|after|when) (?:you|it(?:'s| is| has)|i(?:'ve| have))|before (?:you|i|we|doing)|might|maybe|perhaps|thinking (?:of|about)|considering|not sure|not yet|later|prefer|instead|alternatively)\b/,
   /\b(?:refund|back|cancel)\w*\b[^.!?\n]*\bor\b|\bor\b[^.!?\n]*\b(?:refund|cancel|money back)|(?:^|[.!?\n] ?)or\b|\b(?:store credit|voucher|gift card|iban|(?:different|another|new|other|this|friend's) (?:card|account|bank)|to my paypal)\b/,
   /如果|要是|假如|若|除非|否则|否則|不然|的[话話]|万一|萬一|或|要么|要麼|还是.{0,8}\?|考虑|考慮|可能|再退|才退|(?:另一|其他|别的|別的|新的)[张張个個]?(?:卡|[账帳][户戶号號]|银行)/,
-  /もし|場合|なら(?![なず])|[けれえ]ば|たら(?!す)|ようで|次第|または|もしくは|あるいは|それとも|か(?:交換|返金)|(?:交換|返金)か|検討|かもしれ|迷って|別の(?:カード|口座)/,
+  /もし|場合|なら(?![なず])|[れえ]ば|たら(?![^。\n]*(?:ました|でした|です[。が]))|ようで|次第|または|もしくは|あるいは|それとも|か(?:交換|返金)|(?:交換|返金)か|検討|かもしれ|迷って|別の(?:カード|口座)/,
 );
 const ENQUIRY = anyOf(
-  /\b(?:how|what|when|where|why|polic(?:y|ies)|eligible|status|update on|already|said|says|told|asked|requested|wrote)\b/,
-  /怎[么麼样樣]|如何|什[么麼]|多久|[几幾]天|政策|规定|規定|流程|条件|條件|[进進]度|到[账帳]|是否|了解|知道|[咨諮][询詢]|查|已[经經]|[说說]/,
-  /方法|いつ|どう(?!か|ぞ)|ポリシー|規定|条件|状況|(?:依頼|お願い|申請|希望)(?:を)?(?:した|しました|していた|済)|と言/,
+  /\b(?:how|what|when|where|why|polic(?:y|ies)|eligible|status|update on|already|asked|requested)\b/,
+  /怎[么麼样樣]|如何|什[么麼]|多久|[几幾]天|政策|规定|規定|流程|条件|條件|[进進]度|到[账帳]|是否|了解|知道|[咨諮][询詢]|查|已[经經]/,
+  /方法|いつ|どう(?!か|ぞ)|ポリシー|規定|条件|状況|(?:依頼|お願い|申請|希望)(?:を)?(?:した|しました|していた|済)/,
 );
 const OTHER_REMEDY =
   /\b(?:replac\w+|exchang\w+|repair\w*|swap)\b|[换換]货|換貨|更[换換]|[补補][发發寄]|[维維]修|交換|修理|代替/i;
-const REMEDY_DECLINED = /\b(?:no|not|dont)\b|n't\b|不用|不要|不需要|ではなく|不要|結構/i;
+const REMEDY_DECLINED = /\b(?:no|not|dont)\b|n't\b|不用|不要|不需要|ではなく|結構/i;
 
 /** Takes `plainText`. An action counts as asked for only in a known wording, with nothing that qualifies it. */
 export function readStance(text: string, action: Action): Stance {
-  const sentences = splitSentences(
-    text.replace(POLITE_IF, (polite) => (/could|would|いただ|頂/.test(polite) ? polite : "")),
-  );
+  const sentences = splitSentences(text);
   const clauses = sentences
     .flatMap((sentence) => sentence.split(CLAUSE_BREAK))
     .map((clause) => clause.trim());
   const naming = clauses.filter((clause) => action.named.test(clause));
   if (naming.length === 0) return "absent";
 
-  const dangling = sentences.some(
-    (sentence) => action.named.test(sentence) && DANGLING_NEGATION.test(sentence),
-  );
   const whole = sentences.join("\n").replace(POLITE_IF, "");
   const wantsRemedy = clauses.some((clause) => OTHER_REMEDY.test(clause) && !REMEDY_DECLINED.test(clause));
-  if (dangling || naming.some((clause) => NEGATION.test(clause.replace(/能不能|可不可以/, ""))))
+  if (
+    DANGLING_NEGATION.test(text) ||
+    naming.some((clause) => NEGATION.test(clause.replace(/能不能|可不可以/, "")))
+  )
     return "negated";
   if (CONDITION.test(whole) || wantsRemedy) return "conditional";
+  if (sentences.some((sentence) => action.named.test(sentence) && NOT_NOW.test(sentence))) return "mentioned";
   if (action.partial.test(whole)) return "partial";
   return naming.some((clause) => action.asked.test(clause)) && !naming.some((clause) => ENQUIRY.test(clause))
     ? "asked"

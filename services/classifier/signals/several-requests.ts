@@ -21,6 +21,9 @@ const ORDER_CHANGE = anyOf(
   /\b(?:change|update|correct|switch|wrong|new|different)\b[^.?!]{0,25}\baddress\b|\b(?:redirect|reschedule|expedite|resend|reship|replacement|exchange)\b/,
   /[改换換].{0,6}地址|地址.{0,6}[改错錯]|[补補][发發寄]|[换換][货貨]|(?:住所|届け先|配送先|日時).{0,6}(?:変更|間違)|交換|再送/,
 );
+/** "Where is it?" leans on the sentence before, and means nothing to a classifier alone. */
+const FOLLOW_ON =
+  /^(?:where|when|why|what|how|is|has|any)\b(?:\W+\w+){0,3}?\W+(?:it|this|that|on)\b(?:\W+\w+)?\W*$/i;
 const CONTENTED =
   /\b(?:couldn't|can't) (?:be happier|thank you enough)|\b(?:all|what) i (?:need|want)\w*|問題(?:ない|ありません)|不[错錯]/gi;
 
@@ -37,7 +40,8 @@ export async function hasSeveralRequests(
   if (clauses.slice(1).some((clause) => ADDITION.test(clause) && leavesWork(clause))) return true;
   if (category === "order_status" && clauses.some((clause) => ORDER_CHANGE.test(clause))) return true;
 
-  const requests = clauses.length > 1 ? clauses.filter(isRequest) : [];
+  const requests =
+    clauses.length > 1 ? clauses.filter((clause) => isRequest(clause) && !FOLLOW_ON.test(clause)) : [];
   if (requests.length > MAX_CLAUSES) return true;
   const guesses = requests.length > 0 ? await local.predict(requests) : [];
   return guesses.some(

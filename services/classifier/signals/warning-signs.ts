@@ -7,8 +7,8 @@ export const CALL_FOR_HUMAN = anyOf(
   /\b(?:real|actual|live) (?:human|person|people|agent)\b|\b(?:a|an|need|want) human\b|\bhuman (?:being|agent|support|please|help)\b|^(?:human|agent|operator|representative)(?:,? please)?\W*$/,
   /\b(?:want|need|get me|give me|have|let) (?:a|an|your|the) (?:person|agent|manager|supervisor|representative)\b|\b(?:call|phone|ring) me\b|\bgive me a call\b|\bcall ?back\b|\bescalate\b/,
   /\b(?:not?|stop|enough)\b[^.!?\n]{0,25}\b(?:(?:chat)?bots?|robot|automated|automatic (?:repl|answer|response)\w*|auto-?repl\w+|canned)\b|\bare you a (?:bot|robot|machine)\b/,
-  /人工(?!智)|真人|(?:找|叫|转|轉|联系|聯繫|让|讓|请|請).{0,5}(?:经理|經理|主管|负责人|負責人|专人|專人)|(?:不要|别用|別用|不想).{0,6}(?:机器人|機器人|自动回复|自動回覆)|(?:给|給)我.{0,3}(?:电话|電話)|回[电電]|(?:电话|電話)(?:联系|聯繫|聯絡)/,
-  /オペレーター?|有人|人間|責任者|上司|上の(?:人|方|者)|(?:担当者?|スタッフ|係)の?(?:方|人)?(?:と(?:直接)?お?話|に(?:つな|繋|代わ|替わ)|から.{0,6}(?:連絡|電話|返))|人と.{0,3}話|電話(?:を|で)?(?:ください|下さい|いただ|して|お願い|話)|(?:自動返信|自動応答|ボット|AI)(?:では|じゃ|は(?:不要|やめ|結構))/,
+  /人工(?![智学學])|真人|(?:找|叫|转|轉|联系|聯繫|让|讓|请|請).{0,5}(?:经理|經理|主管|负责人|負責人|专人|專人)|(?:不要|别用|別用|不想).{0,6}(?:机器人|機器人|自动回复|自動回覆)|(?:给|給)我.{0,3}(?:电话|電話)|回[电電]|(?:电话|電話)(?:联系|聯繫|聯絡)/,
+  /オペレーター?|有人(?:対応|チャット|サポート)|人間(?!工学)|責任者|上司|上の(?:人|方|者)|(?:担当者?|スタッフ|係)の?(?:方|人)?(?:と(?:直接)?お?話|に(?:つな|繋|代わ|替わ)|から.{0,6}(?:連絡|電話|返))|人と.{0,3}話|電話(?:を|で)?(?:ください|下さい|いただ|して|お願い|話)|(?:自動返信|自動応答|ボット|AI)(?:では|じゃ|は(?:不要|やめ|結構))/,
 );
 
 export const LEGAL_THREAT = anyOf(
@@ -25,8 +25,8 @@ export const CHARGEBACK = anyOf(
 );
 
 export const ANGER = anyOf(
-  /\b(?:furious|angry|livid|outrage\w*|disgust\w*|disgrace\w*|unacceptable|ridiculous|appall\w*|pathetic|incompeten\w*|worst|fed up|sick (?:of|and tired)|had enough|pissed|scam\w*|frauds?|thie(?:f|ves)|crooks|liars?|rip-? ?off|ripped off|idiots?|morons?|stupid|wtf|damn\w*|bloody|crap\w*|garbage|rubbish|(?:bull)?shit\w*|f+[u*]+c?k\w*|the hell|a joke|shame on you|how dare|never (?:buy|order|shop)\w*|thanks for nothing)\b|\bf\*{2,}/,
-  /\b(?:terrible|horrible|awful|useless|lousy) (?:customer )?(?:service|support|company|experience)\b|\b(?:you|service|support)(?: people| guys)?(?: are|'re| is) (?:terrible|horrible|awful|useless)\b|\b(?:very|extremely|so|really|beyond) (?:upset|frustrat\w+|annoyed|unhappy)\b|\b(?:third|fourth|fifth|3rd|4th|5th) (?:time|email) (?:i|that i)\b|[!?]*![!?]{3,}|[😡🤬😠]{2}/,
+  /\b(?:furious|angry|livid|outrage\w*|disgust\w*|disgrace\w*|unacceptable|ridiculous|appall\w*|pathetic|incompeten\w*|worst|fed up|sick (?:of|and tired)|had enough|pissed|scam\w*|frauds?|thie(?:f|ves)|crooks|liars?|rip-? ?off|ripped off|idiots?|morons?|stupid|wtf|damn\w*|bloody|crap\w*|(?:garbage|rubbish)(?! (?:bin|bag|can))|(?:bull)?shit\w*|f+[u*]+c?k\w*|the hell|a joke|shame on you|how dare|never (?:buy|order|shop)\w*|thanks for nothing)\b|\bf\*{2,}/,
+  /\b(?:terrible|horrible|awful|useless|lousy) (?:customer )?(?:service|support|company|experience)\b|\b(?:you|service|support)(?: people| guys)?(?: are|'re| is) (?:terrible|horrible|awful|useless)\b|\b(?:very|extremely|so|really|beyond) (?:upset|frustrat\w+|annoyed|unhappy)\b|\b(?:third|fourth|fifth|3rd|4th|5th) (?:time|email) (?:i|that i)\b|\?![!?]|\?\?!|!\?[!?]|[😡🤬😠]{2}/,
   /气死|氣死|生气|生氣|愤怒|憤怒|火大|垃圾(?![桶袋箱邮郵信])|骗子|騙子|骗人|騙人|诈骗|詐騙|欺诈|黑店|太过分|太過分|太差|差劲|差勁|离谱|離譜|无语|受够|受夠|不像话|不像話|岂有此理|他妈|他媽|妈的|傻[逼b]|混蛋|恶心|噁心|什么破|搞什么|搞什麼|投诉|投訴|客訴|差评|忍无可忍|无法接受|無法接受/,
   /ふざけ|いい加減に|最悪|最低(?:です|だ|な|の)|ありえな|あり得な|ありえません|許せ|腹が立|腹立|激怒|怒って|怒り|憤り|詐欺|(?:ひど|酷)(?:い|すぎ)|うんざり|不愉快|なめて|舐めて|馬鹿に|バカに|二度と|納得(?:でき|いき|がいき)|返せ|しろ[!。よ]|どうなってるんだ|呆れ/,
 );

@@ -1,0 +1,60 @@
+import { fitWeights, scoreCategories, type Row } from "./fit-weights.ts";
+import { addSparse, dot, rank, sparseDot, type SparseVector } from "./vectors.ts";
+
+const SHORTLIST = 4;
+/** A text is compared with at most this many examples a category, which keeps training time linear. */
+const MAX_MEMBERS = 250;
+const LIKENESS_WEIGHT = 0.4;
+
+export interface Scorer {
+  weights: Float32Array;
+  groups: { members: SparseVector[]; sumLength: number }[];
+  /** All zeros between calls. */
+  scratch: Float32Array;
+}
+
+export interface Candidate {
+  category: number;
+  score: number;
+  /** Cosine to the category's closest example. */
+  closest: number;
+  /** Cosine to the mean of the category's examples. */
+  typical: number;
+}
+
+export function fitScorer(rows: Row[], featureCount: number, categoryCount: number): Scorer {
+  const scratch = new Float32Array(featureCount);
+  const groups = Array.from({ length: categoryCount }, (_, category) => {
+    const all = rows.filter((row) => row.category === category);
+    const count = Math.min(all.length, MAX_MEMBERS);
+    const members = Array.from(
+      { length: count },
+      (_, at) => all[Math.floor((at * all.length) / count)]!.vector,
+    );
+    for (const member of members) addSparse(scratch, member, 1);
+    const sumLength = Math.sqrt(dot(scratch, scratch));
+    scratch.fill(0);
+    return { members, sumLength };
+  });
+  return { weights: fitWeights(rows, featureCount, categoryCount), groups, scratch };
+}
+
+/** The likeliest categories, best first. The weights draw up the list, and likeness to examples refines it. */
+export function shortlist({ weights, groups, scratch }: Scorer, vector: SparseVector): Candidate[] {
+  const known = [...groups.keys()].filter((category) => groups[category]!.members.length > 0);
+  const scores = new Float64Array(groups.length).fill(-Infinity);
+  scoreCategories(weights, vector, known, scores);
+
+  addSparse(scratch, vector, 1);
+  const candidates = rank(scores)
+    .slice(0, Math.min(SHORTLIST, known.length))
+    .map((category) => {
+      const { members, sumLength } = groups[category]!;
+      const cosines = members.map((member) => sparseDot(member, scratch));
+      const closest = Math.max(...cosines);
+      const typical = cosines.reduce((sum, cosine) => sum + cosine) / (sumLength || 1);
+      return { category, score: scores[category]! + LIKENESS_WEIGHT * (closest + typical), closest, typical };
+    });
+  addSparse(scratch, vector, -1);
+  return candidates.sort((left, right) => right.score - left.score);
+}

@@ -1,0 +1,97 @@
+import { afterAll, expect, onTestFinished, test } from "vitest";
+import { startClassifier } from "../../services/classifier/main.ts";
+import { loadOutcomes } from "../../services/classifier/model-confidence.ts";
+import { listHealth } from "../../shared/health.ts";
+import { enqueueTickets } from "../../shared/pipeline/enqueue-tickets.ts";
+import { Trace } from "../../shared/pipeline/trace.ts";
+import type { Runtime } from "../../shared/runtime.ts";
+import { loadDecision } from "../../shared/tickets/decisions.ts";
+import { learnExample } from "../../shared/tickets/learn-example.ts";
+import { anInquiry, aTicket, reload } from "../support/builders.ts";
+import { classifiedAs, startModelServer } from "../support/model-server.ts";
+import { useRuntime } from "../support/runtime.ts";
+
+const runtime = useRuntime();
+const server = await startModelServer();
+afterAll(() => server.close());
+
+// Two small categories keep each training short.
+const CATEGORIES = [{ id: "order_status" }, { id: "refund" }];
+
+async function start(env: Partial<Runtime["env"]> = {}) {
+  const service = await startClassifier({ ...runtime, env: { ...runtime.env, ...env } });
+  onTestFinished(() => service.stop());
+  return (text: string) =>
+    service.classify(anInquiry({ text }), runtime.settings.current().settings, new Trace());
+}
+
+async function decide(text: string) {
+  const ticket = await aTicket(runtime, { text });
+  await enqueueTickets(runtime.queues, [ticket]);
+  await expect.poll(async () => (await reload(runtime, ticket)).stage).toBe("route");
+  return (await loadDecision(runtime.db, (await reload(runtime, ticket)).decisionId))!;
+}
+
+test("a decision records its versions, the model's usage is counted, and an outage is shown and survived", async () => {
+  await runtime.configure({ categories: CATEGORIES });
+  await start({ model: server.connection });
+  server.on("classify", classifiedAs("order_status"), { status: 429, code: "insufficient_quota" });
+
+  expect(await decide("Where is my order 1001?")).toMatchObject({
+    settingsVersion: runtime.settings.current().version,
+    classification: {
+      category: "order_status",
+      source: "model",
+      modelVersion: expect.stringMatching(/^scripted\+local:\w+/),
+    },
+  });
+  expect(await runtime.db.query("SELECT tokens FROM model_usage")).toEqual([{ tokens: 120 }]);
+  expect(await loadOutcomes(runtime.db)).toEqual([]);
+  await runtime.db.query("UPDATE decisions SET true_category = 'refund'");
+  expect(await loadOutcomes(runtime.db)).toMatchObject([{ model: "scripted", agreed: true, right: false }]);
+
+  expect((await decide("Please refund order 1001.")).classification).toMatchObject({
+    category: "refund",
+    source: "local",
+  });
+  expect(await listHealth(runtime.db)).toContainEqual(
+    expect.objectContaining({
+      component: "model",
+      ok: false,
+      detail: expect.stringContaining("out of credit"),
+    }),
+  );
+  expect(await runtime.db.query("SELECT FROM examples")).toEqual([]);
+});
+
+test("a correction comes into use, can be removed, and a new category needs no restart", async () => {
+  await runtime.configure({ categories: CATEGORIES });
+  const classify = await start();
+  const text = "Kindly zorble the quux";
+  const before = await classify(text);
+  expect(before.category).not.toBe("order_status");
+
+  await learnExample(runtime.db, {
+    text,
+    category: "order_status",
+    source: "correction",
+    createdBy: "test",
+    customer: null,
+  });
+  await expect.poll(async () => (await classify(text)).category).toBe("order_status");
+  await runtime.db.query("DELETE FROM examples");
+  await expect.poll(async () => (await classify(text)).modelVersion).toBe(before.modelVersion);
+
+  await runtime.configure({
+    categories: [...CATEGORIES, { id: "zorbling", description: "Zorble the quux" }],
+  });
+  await expect.poll(async () => (await classify(text)).category).toBe("zorbling");
+});
+
+test("an encoder that cannot be loaded is reported once, and mail is still classified", async () => {
+  await runtime.configure({ categories: CATEGORIES, classifier: { encoder: runtime.env.dataDir } });
+  const classify = await start();
+  await expect.poll(() => listHealth(runtime.db)).toMatchObject([{ component: "encoder", ok: false }]);
+  expect((await classify("Where is my order 1001?")).category).toBe("order_status");
+  expect(await runtime.db.query("SELECT type FROM notices")).toEqual([{ type: "service.degraded" }]);
+});
