@@ -10,10 +10,13 @@ const OUTCOMES: Record<string, string> = {
   ignored: "ignored",
 };
 
-/** Prints each ticket whenever it comes to rest. */
-export function reportDecisions({ db, log }: Runtime, print: (text: string) => void): Stoppable {
+/** Prints each ticket whenever it comes to rest. `count` is how many tickets have been printed. */
+export function reportDecisions(
+  { db, log }: Runtime,
+  print: (text: string) => void,
+): Stoppable & { count(): number } {
   const reportedSteps = new Map<number, number>();
-  return repeat("demo report", 250, log, async () => {
+  const reporting = repeat("demo report", 250, log, async () => {
     for (const ticket of await db.query<Ticket>(
       "SELECT * FROM tickets WHERE stage IS NULL ORDER BY updated_at",
     )) {
@@ -22,6 +25,7 @@ export function reportDecisions({ db, log }: Runtime, print: (text: string) => v
       print(describe(ticket));
     }
   });
+  return { ...reporting, count: () => reportedSteps.size };
 }
 
 function describe({ id, state, category, confidence, subject, reasons }: Ticket): string {

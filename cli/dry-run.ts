@@ -1,0 +1,41 @@
+import type { Classifier } from "../services/classifier/open-classifier.ts";
+import type { Articles } from "../services/responder/articles/open-articles.ts";
+import { draftReply } from "../services/responder/draft-reply.ts";
+import { routeInquiry } from "../services/router/route-inquiry.ts";
+import type { LanguageModel } from "../shared/model/language-model.ts";
+import type { Outcome, Reason } from "../shared/pipeline/decision.ts";
+import type { DryRun, DryRunResult } from "../shared/pipeline/dry-run.ts";
+import { gate } from "../shared/pipeline/gate.ts";
+import { inquiryFromMail } from "../shared/pipeline/inquiry.ts";
+import { Trace } from "../shared/pipeline/trace.ts";
+
+export interface Stages {
+  classifier: Pick<Classifier, "classify">;
+  model: LanguageModel | null;
+  articles: Articles;
+}
+
+/**
+ * The deciding half of each stage, joined. The halves that store, pay and send are not imported here, which is
+ * what keeps `triage`, the console's trial box and the backtest free of effects.
+ */
+export function createDryRun({ classifier, model, articles }: Stages): DryRun {
+  return async (mail, { settings, mailbox }) => {
+    if (mail.kind !== "human") {
+      return undecided("ignore", [{ code: mail.kind, text: mail.kindReason ?? "No person wrote this." }]);
+    }
+    const trace = new Trace();
+    const inquiry = inquiryFromMail(mail, mailbox);
+    const classification = await classifier.classify(inquiry, settings, trace);
+    const known = { inquiry, classification, settings, model, trace };
+    const routing = await routeInquiry(known);
+    const draft = await draftReply({ ...known, routing, articles });
+    const verdict = gate({ settings, inquiry, classification, routing, draft });
+    return { classification, routing, draft, ...verdict, events: trace.events };
+  };
+}
+
+function undecided(outcome: Outcome, reasons: Reason[]): DryRunResult {
+  const stages = { classification: null, routing: null, draft: null };
+  return { ...stages, outcome, autoOutcome: outcome, reasons, events: [] };
+}

@@ -1,0 +1,31 @@
+#!/usr/bin/env node
+import { Command } from "commander";
+import { codeOf, TriagedeskError } from "../shared/errors.ts";
+import { addDemoCommand } from "./demo.ts";
+import { addEvalCommand } from "./eval.ts";
+import { addInspectCommand } from "./inspect.ts";
+import { addStartCommand } from "./start.ts";
+import { addTriageCommand } from "./triage.ts";
+
+// Each command imports what it needs when it runs, so that the others start quickly.
+const program = new Command("triagedesk")
+  .description("Triages a support mailbox: answers what it is sure of, and hands the rest to a person.")
+  .showHelpAfterError("Run with --help to see the options.");
+addDemoCommand(program);
+addStartCommand(program);
+addInspectCommand(program);
+addTriageCommand(program);
+addEvalCommand(program);
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on("error", (error) => {
+  if (codeOf(error) !== "EPIPE") throw error;
+  process.exit();
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof TriagedeskError)) throw error;
+  process.stderr.write(`${error.message}\n`, () => process.exit(1));
+}

@@ -1,0 +1,15 @@
+import { openClassifier } from "../services/classifier/open-classifier.ts";
+import { openArticles } from "../services/responder/articles/open-articles.ts";
+import type { Environment } from "../shared/environment.ts";
+import { createLanguageModel } from "../shared/model/create-language-model.ts";
+import type { DryRun } from "../shared/pipeline/dry-run.ts";
+import type { Settings } from "../shared/settings/settings.ts";
+import { createDryRun } from "./dry-run.ts";
+
+/** A dry run with no database, which knows only what the settings hold. */
+export async function openDryRun(env: Environment, settings: Settings): Promise<DryRun> {
+  const model = env.model && createLanguageModel(env.model, { limits: () => settings.model });
+  const warn = (problem: string): void => void process.stderr.write(`${problem}\n`);
+  const classifier = await openClassifier(settings, { env, model, warn });
+  return createDryRun({ classifier, model, articles: openArticles({ env }) });
+}

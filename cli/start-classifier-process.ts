@@ -1,0 +1,45 @@
+import { z } from "zod";
+import { startClassifier } from "../services/classifier/main.ts";
+import type { Classifier } from "../services/classifier/open-classifier.ts";
+import type { DryRun, DryRunResult } from "../shared/pipeline/dry-run.ts";
+import { answerQuestions } from "../shared/pipeline/questions.ts";
+import { stopAll } from "../shared/repeat.ts";
+import type { Runtime, Service } from "../shared/runtime.ts";
+
+const trialSchema = z.object({ subject: z.string(), text: z.string(), from: z.string().optional() });
+
+/** The classifier, and the work that runs beside it because it needs the trained model. */
+export async function startClassifierProcess(runtime: Runtime): Promise<Service> {
+  const classifier = await startClassifier(runtime);
+  const dryRun = dryRunOnDemand(runtime, classifier);
+  const parts = [
+    classifier,
+    answerQuestions(runtime, { try: (input) => tryMessage(runtime, dryRun, input) }),
+  ];
+  return { stop: () => stopAll(parts) };
+}
+
+/** Most days nobody asks for one, so the router's and responder's code and the articles are loaded on first use. */
+export function dryRunOnDemand(runtime: Runtime, classifier: Classifier): DryRun {
+  let opened: Promise<DryRun> | undefined;
+  const open = async (): Promise<DryRun> => {
+    const { createDryRun } = await import("./dry-run.ts");
+    const { openArticles } = await import("../services/responder/articles/open-articles.ts");
+    const { languageModelOf } = await import("../shared/model/create-language-model.ts");
+    return createDryRun({ classifier, model: languageModelOf(runtime), articles: openArticles(runtime) });
+  };
+  return async (mail, context) => (await (opened ??= open()))(mail, context);
+}
+
+async function tryMessage(runtime: Runtime, dryRun: DryRun, input: unknown): Promise<DryRunResult> {
+  const { default: MailComposer } = await import("nodemailer/lib/mail-composer");
+  const { readMail } = await import("../shared/mail/read-mail.ts");
+  const { from = "customer@example.invalid", ...content } = trialSchema.parse(input);
+  const mail = await readMail(await new MailComposer({ from, ...content }).compile().build());
+  const { settings } = await runtime.settings.fresh();
+  // The trial shows what a genuine message from that address would get.
+  return dryRun(
+    { ...mail, authenticated: true },
+    { settings, mailbox: settings.mailboxes[0]?.address ?? null },
+  );
+}

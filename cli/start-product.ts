@@ -1,0 +1,94 @@
+import type { ConsoleOptions, RunningConsole } from "../services/console/main.ts";
+import type { Environment } from "../shared/environment.ts";
+import { healthRoutes } from "../shared/http/health-routes.ts";
+import { listen } from "../shared/http/listen.ts";
+import { stopAll, type Stoppable } from "../shared/repeat.ts";
+import { openRuntime, type Runtime, type Service } from "../shared/runtime.ts";
+import type { Sections } from "../shared/settings/settings.ts";
+import { SERVICE_NAMES, type ServiceName } from "./service-names.ts";
+
+export interface Product extends Stoppable {
+  runtime: Runtime;
+  url: string;
+  /** Null in a process that serves only the health routes. */
+  console: RunningConsole | null;
+  isReady(): Promise<boolean>;
+}
+
+export interface ProductOptions {
+  only?: readonly ServiceName[];
+  demo?: ConsoleOptions["demo"];
+}
+
+// Imported when started, so that a process holds the libraries of its own services only.
+const WORKERS: Record<Exclude<ServiceName, "console">, (runtime: Runtime) => Promise<Service>> = {
+  async classifier(runtime) {
+    const { startClassifierProcess } = await import("./start-classifier-process.ts");
+    return startClassifierProcess(runtime);
+  },
+  async router(runtime) {
+    const { startRouter } = await import("../services/router/main.ts");
+    const { startNotices } = await import("../shared/notices/start-notices.ts");
+    return together([await startRouter(runtime), startNotices(runtime)]);
+  },
+  async responder(runtime) {
+    const { startResponder } = await import("../services/responder/main.ts");
+    const { startSender } = await import("../services/responder/send/start-sender.ts");
+    return together([await startResponder(runtime), await startSender(runtime)]);
+  },
+  async ingest(runtime) {
+    const { startIngest } = await import("../services/ingest/main.ts");
+    return startIngest(runtime);
+  },
+};
+
+/** Runs the named services, or all, in this process. `file` is as for `openRuntime`. */
+export async function startProduct(
+  env: Environment,
+  file: Sections | undefined,
+  { only = SERVICE_NAMES, demo }: ProductOptions = {},
+): Promise<Product> {
+  const runtime = await openRuntime(env, file);
+  const services: Service[] = [];
+  let running = false;
+
+  const isReady = async (): Promise<boolean> => {
+    if (!running) return false;
+    await runtime.db.query("SELECT 1");
+    return (await together(services).ready?.()) ?? true;
+  };
+  const stop = async (): Promise<void> => {
+    running = false;
+    await stopAll(services.splice(0));
+    await runtime.stop();
+  };
+
+  try {
+    // The port comes first: if it is busy, no mail has been touched.
+    const console = only.includes("console")
+      ? await (await import("../services/console/main.ts")).startConsole(runtime, { isReady, demo })
+      : null;
+    const server = console ?? (await serveHealthAlone(env, isReady));
+    services.push(server);
+    for (const [name, start] of Object.entries(WORKERS)) {
+      if (only.includes(name as ServiceName)) services.push(await start(runtime));
+    }
+    running = true;
+    return { runtime, url: server.url, console, isReady, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
+
+function serveHealthAlone(env: Environment, isReady: () => Promise<boolean>): ReturnType<typeof listen> {
+  const health = healthRoutes(isReady);
+  return listen((request, response) => health(request, response, () => response.writeHead(404).end()), env);
+}
+
+function together(parts: Service[]): Service {
+  return {
+    ready: async () => (await Promise.all(parts.map(async (part) => part.ready?.() ?? true))).every(Boolean),
+    stop: () => stopAll(parts),
+  };
+}
