@@ -7,7 +7,7 @@ import type { Settings } from "../settings/settings.ts";
 
 const TIMEOUT_MS = 10_000;
 const BATCH = 20;
-/** The wait after each failed try: about a day in all. */
+/** The wait after each failed try: about 18 hours in all. */
 const RETRY_SECONDS = [5, 30, 300, 1800, 7200, 18_000, 36_000];
 
 interface Delivery {
@@ -57,7 +57,7 @@ async function deliverTo({ db, env, log }: Runtime, key: string, target: Target)
       await reportHealth(
         db,
         `webhook:${new URL(target.url).host}`,
-        problem && `A notice was given up after a day of tries: ${problem}`,
+        problem && `A notice was given up after 18 hours of tries: ${problem}`,
       );
     } else {
       await db.query(
