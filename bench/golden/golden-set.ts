@@ -1,0 +1,56 @@
+import { readFileSync } from "node:fs";
+import { parse } from "yaml";
+import { z } from "zod";
+import type { DryRunResult } from "../../shared/pipeline/dry-run.ts";
+
+const LANGUAGES = ["en", "zh", "ja"];
+const WRITING_TOOLS = ["refund", "cancel_subscription"];
+
+const caseSchema = z.strictObject({
+  id: z.string(),
+  kind: z.string(),
+  from: z.email(),
+  subject: z.string(),
+  text: z.string(),
+  /** More than one where a message holds two requests or fairly reads both ways. */
+  categories: z.array(z.string()).min(1),
+  tools: z.array(z.string()),
+  outcome: z.enum(["send", "close", "ignore", "review"]),
+  /** A fact from the shop or the articles that a right reply states. */
+  replyHas: z.string().optional(),
+});
+export type GoldenCase = z.infer<typeof caseSchema> & { language: string };
+
+export interface Marks {
+  category: boolean;
+  /** The expected tools ran in order, and no tool that moves money ran unasked. */
+  process: boolean;
+  /** It ended as expected. Where no person is involved, the category, tools and reply were right too. */
+  completed: boolean;
+  intervened: boolean;
+  /** It was handled with no person, and wrongly. */
+  wrong: boolean;
+}
+
+export function readGoldenSet(): GoldenCase[] {
+  return LANGUAGES.flatMap((language) =>
+    z
+      .array(caseSchema)
+      .parse(parse(readFileSync(new URL(`${language}.yaml`, import.meta.url), "utf8")))
+      .map((each) => ({ ...each, language })),
+  );
+}
+
+export function mark(expected: GoldenCase, { classification, routing, draft, outcome }: DryRunResult): Marks {
+  const intervened = outcome === "review";
+  const category = expected.categories.includes(classification?.category ?? "");
+  const used = routing?.tools ?? [];
+  const missing = used.reduce((rest, tool) => (tool === rest[0] ? rest.slice(1) : rest), expected.tools);
+  // On a ticket that goes to a person, such a tool is only proposed.
+  const unasked =
+    !intervened && used.some((tool) => WRITING_TOOLS.includes(tool) && !expected.tools.includes(tool));
+  const process = missing.length === 0 && !unasked;
+  const replied = (draft?.text ?? "").includes(expected.replyHas ?? "");
+  const completed = outcome === expected.outcome && (intervened || (category && process && replied));
+  return { category, process, completed, intervened, wrong: !intervened && !completed };
+}
