@@ -2,7 +2,7 @@
 const MAX_ADDRESS_LENGTH = 254;
 const USABLE_ADDRESS = /^[^\s\p{Cc}@<>(),;:"\\[\]]+@[\p{L}\p{N}_-]+(?:\.[\p{L}\p{N}_-]+)+$/u;
 const NO_REPLY_NAME =
-  /(?:^|[._-])(?:no|not|do[._-]?not|don'?t|ne[._-]?pas|nao|non|nicht|niet)[._-]?(?:reply|replies|respond|response|repondre|responder|responda|rispondere|antworten|beantwoorden)(?:$|[._\d-])|no[_-]?reply/;
+  /(?:^|[._-])(?:no|not|do[._-]?not|don'?t|ne[._-]?pas|nao|non|nicht|niet)[._-]?(?:reply|replies|respond|response|repondre|responder|responda|rispondere|antworten|beantwoorden)(?:$|[._\d-])|no[_-]reply|(?<![aeiou])noreply/;
 
 /**
  * Lower case, without a plus tag. For per-sender caps and own-address checks. Never for order ownership:

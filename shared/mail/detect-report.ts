@@ -162,7 +162,7 @@ function readReport(
     !failed &&
     (/^action: *delayed/im.test(all) || DELAY.test(`${subject.split(":")[0]} ${notice.slice(0, 300)}`));
   const permanent = !delayed && status !== "4" && !TEMPORARY.test(notice);
-  return { messageIds: [...new Set(messageIds)], recipient: recipient ?? null, permanent };
+  return { messageIds: [...new Set(messageIds)], recipient: recipient ?? null, permanent, delayed };
 }
 
 function addressesIn(text: string): string[] {

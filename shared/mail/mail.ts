@@ -52,7 +52,13 @@ export interface Mail {
   /** Carries our own marker header. */
   ownMail: boolean;
   /** For a bounce or feedback report: the message and address that it is about. */
-  report: { messageIds: string[]; recipient: string | null; permanent: boolean } | null;
+  report: {
+    messageIds: string[];
+    recipient: string | null;
+    permanent: boolean;
+    /** The server is still trying. */
+    delayed: boolean;
+  } | null;
   attachments: Attachment[];
   /** Each reason that a person must read this message, as a sentence. Empty when it was read in full. */
   problems: string[];

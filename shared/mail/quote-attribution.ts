@@ -4,6 +4,7 @@ export interface Attribution {
   lineCount: number;
   /** No person types such a line, so it starts history even where no `>` follows. */
   certain: boolean;
+  /** It has a date and names somebody, unlike "On 3 May you wrote:". */
   dated: boolean;
 }
 
@@ -13,14 +14,14 @@ const MAX_LENGTH = 400;
 const VERBS =
   "wrote|writes|a écrit|schrieb|schreef|geschreven|skrev|skrifaði|escribió|escreveu|escriure|ha scritto|" +
   "kirjoitti|kirjutas|napisał(?:a|\\(a\\)|/a)?|pisze|napsal(?:a|\\(a\\))?|napísal(?:a|\\(a\\))?|írta|a scris|" +
-  "yazdı|написал(?:а|\\(а\\))?|написа|написав|пише|пишет|έγραψε|menulis|đã viết|rašė|rakstīja|כתב|كتب";
-const UNSPACED_VERBS = "写道|寫道|書きました|のメール|のメッセージ|작성|เขียนว่า";
+  "yazdı|написал(?:а|\\(а\\))?|написа|написав|пише|пишет|έγραψε|menulis|đã viết|rašė|rakstīja|כתב|كتب|geschrieben|लिखा";
+const UNSPACED_VERBS = "写道|寫道|撰写|書きました|のメール|のメッセージ|작성|เขียนว่า";
 const VERB = new RegExp(`(?<!\\p{L})(?:${VERBS})(?!\\p{L})|${UNSPACED_VERBS}`, "iu");
-const ENDING = new RegExp(`(?:[:：]|(?:wrote|写道|寫道|a écrit|escribió)[\\s.-]*)$`, "i");
+const ENDING = new RegExp(`(?:[:：]|(?:wrote|写道|寫道|撰写|a écrit|escribió)[\\s.-]*)$`, "i");
 
 const MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\\.?";
 export const DATE = new RegExp(
-  `(?<!\\d)(?:(?:19|20|25)\\d\\d|\\d{1,2}[./-]\\d{1,2}[./-]\\d\\d)(?!\\d)|\\b${MONTH} \\d{1,2}\\b|\\b\\d{1,2}[ -]${MONTH}`,
+  `(?<!\\d)(?:(?:19|20|25)\\d\\d|\\d{1,2}[./-]\\d{1,2}[./-]\\d\\d)(?!\\d)|\\d年\\d{1,2}月|\\b${MONTH} \\d{1,2}\\b|\\b\\d{1,2}[ -]${MONTH}`,
 );
 export const TIME = /(?<![\d.])\d{1,2}[:.h：時]\d\d(?![\d/]|\.\d{2,4}\b[^:.])/;
 export const ADDRESS = /(?<![\w.+=%'-])[\w.+=%'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}/;
@@ -29,7 +30,7 @@ const DATE_FIRST = /^[-\s(（*_]*(?:[\p{L}\p{M}.,-]{1,13}\s?){0,4}?\d/u;
 
 /** Words that a sentence has and a date, a name and a verb do not. Case matters: "The Shop" is a name. */
 const PROSE =
-  /(?<![\p{L}.-])(?:I(?= [a-z]|['’][a-z])|[Mm]y|[Ww]e|[Yy]our|[Oo]ur|and|[Bb]ut|the|[Tt]his|that|is|was|have|not|it|for|with|[Pp]lease|[Tt]hanks?|[Oo]rder|[Ii]ch|und|nicht|[Jj]e(?= [a-z]+ (?:pas|un|le|la))|pas|que)(?![\p{L}-])|[。！？]|[?!]\s+\S|我|您|请|請|订单|私|です|ます|ください|注文/u;
+  /(?<![\p{L}.-])(?:I(?= [a-z]|['’][a-z])|[Mm]y|[Ww]e|[Yy]our|[Oo]ur|and|[Bb]ut|the|[Tt]his|that|is|was|have|not|it|for|with|[Pp]lease|[Tt]hanks?|[Oo]rder|[Ii]ch|mir|Ihre?|und|nicht|[Vv]otre|[Jj]e(?= [a-z]+ (?:pas|un|le|la))|pas|que)(?![\p{L}-])|[。！？]|[?!]\s+\S|我|你|您|请|請|订单|私|です|ます|ください|注文/u;
 const LOG_LINE = /\b(?:ERROR|WARN(?:ING)?|INFO|DEBUG|FATAL|[Ee]rror|[Ff]ailed|rejected)\b/;
 
 /** Reads the attribution that ends on `lines[end]`, if one does. */
@@ -74,5 +75,9 @@ function judge(line: string, lineCount: number): Attribution | null {
       ? { lineCount, certain: false, dated }
       : null;
   }
-  return { lineCount, certain: verb ? timed || address : timed && endsOnAddress, dated };
+  return {
+    lineCount,
+    certain: verb ? timed || address : timed && endsOnAddress,
+    dated: !/\byou\b/.test(text),
+  };
 }

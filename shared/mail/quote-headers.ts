@@ -5,7 +5,7 @@ type Field = "from" | "sent" | "date" | "to" | "subject" | "other";
 /** In lower case and without spaces, since clients pad CJK labels to align them. */
 const LABELS: Record<Field, string> = {
   from: "from von de da van fra från frá od от откого від lähettäjä feladó kimden dela από dari từ nadawca expéditeur mittente remitente absender 发件人 發件人 寄件者 寄件人 发信人 差出人 送信者 送信元 보낸사람 จาก מאת من",
-  sent: "sent gesendet envoyé envoyéle enviado enviadoel enviada enviadaem enviadoem inviato verzonden verstuurd sendt skickat wysłano wysłane odesláno odoslané отправлено надіслано lähetetty elküldve gönderildi gönderilen trimis στάλθηκε dikirim terkirim đãgửi 发送时间 发送日期 發送時間 寄件日期 傳送時間 傳送日期 已傳送 已发送 送信日時 送信日 送信済み 보낸날짜 ส่ง נשלח تمالإرسال",
+  sent: "sent gesendet envoyé envoyéle enviado enviadoel enviada enviadaem enviadoem inviato verzonden verstuurd sendt skickat wysłano wysłane odesláno odoslané отправлено надіслано lähetetty elküldve gönderildi gönderilen trimis στάλθηκε dikirim terkirim đãgửi 发送时间 发件时间 发送日期 發送時間 寄件日期 傳送時間 傳送日期 已傳送 已发送 送信日時 送信日 送信済み 보낸날짜 ส่ง נשלח تمالإرسال",
   date: "date datum fecha data dato дата päivämäärä päiväys dátum tarih messagedu ημερομηνία tanggal ngày 日期 时间 時間 日付 日時 날짜 วันที่ תאריך التاريخ",
   to: "to an à a para pour aan til till do komu кому vastaanottaja címzett kime către προς kepada đến adresat destinataire 收件人 收件者 宛先 받는사람 ถึง אל إلى",
   subject:
@@ -30,9 +30,9 @@ const HISTORY_TITLES =
   "(?:oorspronkelijk|origineel) bericht|oprindelig (?:besked|meddelelse)|opprinnelig melding|" +
   "ursprungligt meddelande|originalmeddelande|alkuperäinen viesti|wiadomość oryginalna|oryginalna wiadomość|" +
   "původní (?:zpráva|e-mail)|eredeti üzenet|orijinal mesaj|исходное сообщение|pesan asli|" +
-  "原始邮件|原始郵件|原始訊息|原邮件|邮件原件|回复的原邮件|原邮件信息|元のメッセージ|オリジナルメッセージ|元のメール|원본 (?:메시지|메일)";
+  "原始邮件|原始郵件|原文|原始訊息|原邮件|邮件原件|回复的原邮件|原邮件信息|元のメッセージ|オリジナルメッセージ|元のメール|원본 (?:메시지|메일)";
 const HISTORY_TITLE = new RegExp(
-  `^(?:[-_=—─*]{2,} ?(?:${HISTORY_TITLES}) ?[-_=—─*]{2,}|原始邮件|原始郵件|original message processed by .*|` +
+  `^(?:[-‐_=—─*]{2,} ?(?:${HISTORY_TITLES}) ?[-‐_=—─*]{2,}|原始邮件|原始郵件|original message processed by .*|` +
     `[-#=_\\s]{2,}(?:please )?(?:type|write|reply)(?: your reply)? above this line[-#=_\\s.]*)$`,
   "i",
 );
@@ -40,6 +40,7 @@ const FORWARD_TITLES =
   "(?:begin )?forwarded (?:message|e-?mail)(?: from .*)?|forwarded by .*|(?:anfang der )?weitergeleiteten? nachricht|" +
   "(?:début du )?message (?:transféré|réexpédié)|(?:inicio del )?mensaje reenviado|(?:início da )?mensagem (?:re)?encaminhada|" +
   "(?:inizio )?messaggio inoltrato|(?:begin )?doorgestuurd bericht|videresendt (?:besked|meddelelse|melding)|" +
+  "välitetty viesti|továbbított üzenet|přeposlaná zpráva|[iİ]letilen (?:ileti|mesaj)|pesan terusan|" +
   "vidarebefordrat (?:meddelande|mejl)|wiadomość przekazana(?: dalej)?|(?:пересылаемое|пересланное) сообщение|" +
   "(?:已?转发的?|下面是被转发的)(?:邮件|消息)(?:信息|内容)?|(?:開始)?(?:轉寄|轉發)的?(?:郵件|訊息)|転送(?:された)?(?:メッセージ|メール)|전달된 메시지";
 const FORWARD_TITLE = new RegExp(`^[-_=—─*> ]*(?:${FORWARD_TITLES})[-_=—─*:： ]*$`, "i");

@@ -57,12 +57,12 @@ export function readBody(root: Part | null): Body {
 }
 
 /** Some clients mark quotations only in the HTML version, which then shows where an answer resumes. */
-export function readNewWords(body: Body, purpose: Purpose): NewWords {
-  const fromText = stripQuotes(body.text, purpose);
+export function readNewWords(body: Body, purpose: Purpose, author: string | null): NewWords {
+  const fromText = stripQuotes(body.text, purpose, author);
   if (purpose !== "reply" || !body.isPlain || body.problems.length > 0) return fromText;
   if (!body.html?.includes("<blockquote") || /^>/m.test(body.text)) return fromText;
   const rendered = readBody({ contentType: "text/html", textContent: body.html, children: [] });
-  const fromHtml = stripQuotes(rendered.problems.length > 0 ? "" : rendered.text, purpose);
+  const fromHtml = stripQuotes(rendered.problems.length > 0 ? "" : rendered.text, purpose, author);
   return fromHtml.text.length > fromText.text.length ? fromHtml : fromText;
 }
 

@@ -7,13 +7,14 @@ import { parseMime, type ParsedMime } from "./parse-mime.ts";
 import { bodyCharset, isDamaged, readBody, readNewWords } from "./read-body.ts";
 import type { Purpose } from "./strip-quotes.ts";
 
-const SUBJECT_TAGS = "^(?:[[【][^\\]】]{0,40}[\\]】] ?){0,3}";
+const SUBJECT_TAGS =
+  "^(?:(?:[[【][^\\]】]{0,40}[\\]】]|\\W{0,3}(?:ext(?:ernal)?|spam|urgent)\\W{1,3}) ?){0,3}";
 const REPLY_SUBJECT = new RegExp(
   `${SUBJECT_TAGS}(?:re|aw|sv|antw|odp|res|r|ynt|回复|回覆|答复|返信|답장)(?:\\[\\d+\\])? ?[:：]`,
   "i",
 );
 const FORWARD_SUBJECT = new RegExp(
-  `${SUBJECT_TAGS}\\[?(?:fwd?|wg|tr|rv|enc|doorst|vb|pd|转发|轉寄|轉發|転送|전달) ?[:：]`,
+  `${SUBJECT_TAGS}\\[?(?:fwd?|wg|tr|rv|enc|i|doorst|v[bls]|pd|[iİ]lt|trs|továbbítás|πρθ|пересл|转发|轉寄|轉發|転送|전달)(?:\\[\\d+\\])? ?[:：]`,
   "i",
 );
 const MAX_SUBJECT_CHARACTERS = 2000;
@@ -39,8 +40,8 @@ async function interpret(parsed: ParsedMime, options: ReadOptions): Promise<Mail
   const body = readBody(parsed.root);
   let sender = identifyCustomer(headers, options);
 
-  const purpose = purposeOf(subject, references, sender.viaForm);
-  const words = readNewWords(body, purpose);
+  const purpose = purposeOf(subject.normalize("NFKC"), references, sender.viaForm);
+  const words = readNewWords(body, purpose, sender.customer?.name ?? null);
   const from = sender.from?.address ?? null;
   const relayed = REPLY_SUBJECT.test(subject) || purpose === "forward";
   const newWords = words.text.slice(0, words.text.length - (words.forwarded?.length ?? 0));

@@ -1,3 +1,4 @@
+import { hasTaggedAnswers, pointsBelow, saysAnswersAreInside } from "./inline-answers.ts";
 import { ADDRESS, attributionEndingAt } from "./quote-attribution.ts";
 import {
   isForwardTitle,
@@ -30,22 +31,20 @@ interface Run {
 const SHORT_ANSWER_CHARACTERS = 30;
 const CONTEXT_LINES = 2;
 const MAX_PASTED_LINES = 10;
+const MAX_FIELD_LINES = 12;
 
 const INVISIBLE = /[\u200b-\u200f\u202a-\u202e\u2066-\u2069\ufeff]/g;
+/** Gnus and mutt can be set to quote with these. */
+const OTHER_MARK = /^[|:](?= [^|]*$)/;
 const RUN_IN_ATTRIBUTION =
   /(?<=[^\s>(-]) ?(?=On (?:[A-Z][a-z]{2,8}[,.]? |\d{1,2}[ /.-]|\d{4}-).{0,24}\d:\d\d.{0,200}wrote:$)/;
-const ANSWERS_BELOW =
-  /\b(?:answers?|answered|repl(?:y|ies|ied)|responses?|responded|comments?|notes)\b[^.\n]{0,30}\b(?:below|in-?line|in (?:red|blue|green|bold|caps|capitals))\b|\b(?:see|e-?mail|message|receipt|confirmation) (?:below|in-?line)\b|\bforwarding (?:you|the|this)\b|antworten[^.\n]{0,30}(?:unten|im text)|siehe unten|réponses?[^.\n]{0,30}(?:ci-dessous|dans le texte)|respuestas?[^.\n]{0,30}(?:abajo|entre líneas)|(?:回复|答复|回答|回覆)[^。\n]{0,8}(?:如下|[见見在]下|[红紅蓝藍][色字])|[见見]下[文方面]|インライン|(?:文中|赤字|青字)(?:に|で)/i;
-/** After "This is what I received:" comes something pasted on purpose. */
-const INTRODUCES =
-  /(?:\b(?:got|received|sent|said|below|following|this|here)\b|如下|以下|收到|下記|次の).*[:：]$/i;
 
 /** Keeps the sender's own words wherever they stand, and whatever they forward. In doubt, text stays. */
-export function stripQuotes(body: string, purpose: Purpose = "unknown"): NewWords {
+export function stripQuotes(body: string, purpose: Purpose, author: string | null): NewWords {
   if (purpose === "form") return { text: body.trim(), forwarded: null };
   const lines = body.split(/\r?\n/).map(withoutEntities).flatMap(separateRunIns);
   const plain = lines.map((line) => line.replace(INVISIBLE, "").replace(/\s+/g, " ").trim());
-  const { runs, forwardAt } = splitRuns(lines, plain, purpose);
+  const { runs, forwardAt } = splitRuns(lines, plain, purpose, author);
   const own = joinRuns(runs, purpose);
   if (forwardAt === null) return { text: own, forwarded: null };
   const rest = lines.slice(forwardAt);
@@ -80,20 +79,26 @@ function splitRuns(
   lines: string[],
   plain: string[],
   purpose: Purpose,
+  author: string | null,
 ): { runs: Run[]; forwardAt: number | null } {
   const runs: Run[] = [];
   let attributed = false;
   let hasWords = false;
   /** History without `>` marks has begun, but the customer's words may be inside it. */
   let keepsUnmarked = false;
+  let mark = ">";
+  let resumeAt = 0;
 
   for (const [index, line] of plain.entries()) {
+    if (index < resumeAt) continue;
     const last = runs.at(-1);
     if (!line) {
       last?.lines.push("");
       continue;
     }
-    const quoted = isQuoted(line) && (attributed || last?.quoted === true || !/^>\d+[ %]/.test(line));
+    const quoted = isQuoted(line)
+      ? attributed || last?.quoted === true || !/^>\d+[ %]/.test(line)
+      : mark !== ">" && line.startsWith(mark);
     // Apple Mail quotes the title of a forward; in a reply that is somebody's earlier forward.
     if (isForwardTitle(line) && (!quoted || (!attributed && !last?.quoted && purpose !== "reply"))) {
       return { runs, forwardAt: index };
@@ -111,14 +116,19 @@ function splitRuns(
       last?.lines.splice(last.lines.length - start.linesAbove);
       return { runs, forwardAt: index - start.linesAbove };
     }
-    if (start && (start.marked || !keepsUnmarked)) {
+    if (start && (start.markedAt !== null || !keepsUnmarked)) {
       const removed = last?.lines.splice(last.lines.length - start.linesAbove) ?? [];
-      if (start.marked) {
+      if (start.markedAt !== null) {
         attributed = true;
+        resumeAt = start.markedAt;
+        mark = OTHER_MARK.exec(plain[resumeAt] ?? "")?.[0] ?? ">";
         continue;
       }
       const above = joinRuns(runs, purpose);
-      if (hasWords && above && !ANSWERS_BELOW.test(above) && !INTRODUCES.test(above.slice(-80))) break;
+      // A first message has no history, so earlier mail in it was pasted on purpose.
+      const pasted = purpose === "unknown" && !isHistoryTitle(line);
+      const goesOn = pasted || pointsBelow(above) || hasTaggedAnswers(plain, index, author);
+      if (hasWords && above && !goesOn) break;
       last?.lines.push(...removed);
       keepsUnmarked = true;
     }
@@ -129,26 +139,29 @@ function splitRuns(
   return { runs, forwardAt: null };
 }
 
-/** `marked` history has `>` before each line, so what follows it is the sender's again. */
+/** From `markedAt`, history has `>` before each line, so what follows it is the sender's again. */
 function historyStart(
   plain: string[],
   index: number,
   purpose: Purpose,
-): { linesAbove: number; marked: boolean } | null {
+): { linesAbove: number; markedAt: number | null } | null {
   const titled = isHistoryTitle(plain[index] ?? "");
-  if (titled) return { linesAbove: 0, marked: isQuoted(plain[nextFilled(plain, index)] ?? "") };
   const isReply = purpose !== "unknown";
   const isBlock =
     startsHeaderBlock(plain, index, isReply) || (isReply && startsUnknownHeaderBlock(plain, index));
-  if (isBlock) return { linesAbove: 0, marked: false };
+  if (titled || isBlock) {
+    let next = nextFilled(plain, index);
+    while (next < index + MAX_FIELD_LINES && readField(plain[next] ?? "")) next = nextFilled(plain, next);
+    return { linesAbove: 0, markedAt: isQuoted(plain[next] ?? "") ? next : null };
+  }
   const attribution = attributionEndingAt(plain, index);
   if (!attribution) return null;
   const next = nextFilled(plain, index);
-  const marked = isQuoted(plain[next] ?? "");
+  const marked = isQuoted(plain[next] ?? "") || OTHER_MARK.test(plain[next] ?? "");
   // A person may type "On 3 May you wrote:" and go on to argue, so only a lone last line counts as history.
   const onlyOneLineLeft = attribution.dated && nextFilled(plain, next) >= plain.length;
   return marked || attribution.certain || onlyOneLineLeft
-    ? { linesAbove: attribution.lineCount - 1, marked }
+    ? { linesAbove: attribution.lineCount - 1, markedAt: marked ? next : null }
     : null;
 }
 
@@ -166,10 +179,13 @@ function joinRuns(runs: Run[], purpose: Purpose): string {
     return endsMessage ? stripSignature(run.lines, index > 0) : run.lines.join("\n").trim();
   });
   const answers = runs.filter((run, index) => run.quoted && texts[index + 1]).length;
+  // Typing inside an HTML quotation puts the answers behind its marks.
+  const answeredInside = answers === 0 && saysAnswersAreInside(texts[0] ?? "");
   const kept = runs.map((run, index) => {
     if (!run.quoted) return texts[index];
     const answer = texts[index + 1] ?? "";
     const lines = run.lines.filter((line) => /[^>\s]/.test(line));
+    if (answeredInside) return lines.join("\n");
     if (!run.attributed && isPasted(lines, texts[index - 1] ?? "", answer, purpose)) return lines.join("\n");
     const needsContext = answers > 1 && answer !== "" && answer.length <= SHORT_ANSWER_CHARACTERS;
     return needsContext ? question(run.lines) : "";
@@ -190,6 +206,7 @@ function isPasted(lines: string[], before: string, after: string, purpose: Purpo
   if (lines.slice(0, 3).some((line) => readField(line.slice(1)) && ADDRESS.test(line.slice(0, 200))))
     return false;
   const introduced = /[:：]$/.test(before.slice(-1));
-  if (purpose === "reply") return introduced && lines.length <= MAX_PASTED_LINES;
+  const midSentence = /\p{Ll}/u.test(before.slice(-1)) && /^(?:and|but|then|which|so) /.test(after);
+  if (purpose === "reply") return (introduced || midSentence) && lines.length <= MAX_PASTED_LINES;
   return introduced || lines.length === 1 || (before === "") === (after === "");
 }

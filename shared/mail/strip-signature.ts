@@ -13,7 +13,8 @@ const SIGN_OFF =
 const CONTACT = new RegExp(`${ADDRESS.source}|https?://|www\\.|〒|(?:\\d[ ().-]{0,2}){9}`);
 /** Anything that may be a request or a fact about one. A block that has it is never a signature. */
 const SUBSTANCE =
-  /[?？](?!\w)|^p\.?\s?s\b|\b(?:i(?= [a-z]|['’])|my|me|please|not|can(?:no|')t|need|new|order|refund|cancel\w*|invoice|tracking|serial|account(?! (?:manager|exec|director))|error|wrong|broken|damaged|missing|message|ich|bitte|bestell\w*|je|commande|pedido)\b|#\s?\d|\b[a-z]{1,5}-?\d{4,}\b(?![@.])|[我请請吗嗎]|订单|訂單|退[款货貨]|发票|收货|另外|追伸|注文|返[金品]|届け?先|ください|ません|です|たい/i;
+  /[?？](?!\w)|^p\.?\s?s\b|\b(?:i(?= [a-z]|['’])|my|me|please|not|can(?:no|')t|need|new|order|refund|cancel\w*|invoice|iban|tracking|serial|account(?! (?:manager|exec|director))|error|wrong|broken|damaged|missing|message|ich|bitte|bestell\w*|sendung\w*|rechnung\w*|je|commande|suivi|factur[ae]|pedido|seguimiento|ordine)\b|\b(?=[a-z]{0,8}\d{1,8}[a-z]{1,8}\d)\w{10,30}\b(?![@.])|#\s?\d|\b[a-z]{1,5}-?\d{4,}\b(?![@.])|[我请請吗嗎]|订单|訂單|[单單][号號]|商品|(?<!電話|郵便|携帯|fax)番号|退[款货貨]|发票|收货|另外|追伸|注文|返[金品]|届け?先|ください|ません|です|たい/i;
+const SENTENCE = /(?:(?:(?:^| )\p{Ll}+,?){3}|(?: \p{Ll}{4,}){2})(?: |[.!]|$)|[。！]/u;
 /** The contact details below are then the point of the message. */
 const POINTS_AT_DETAILS =
   /\b(?:address|adresse|phone|number|below|details)\b|住所|連絡先|下記|地址|电话号|如下/i;
@@ -88,12 +89,18 @@ function pointsAtDetails(lines: string[], index: number): boolean {
   return lines.slice(Math.max(0, index - 10), index).some((line) => POINTS_AT_DETAILS.test(line.slice(-300)));
 }
 
+function isIntroduced(lines: string[], index: number): boolean {
+  const above = lines.slice(0, index).findLast((line) => line.trim());
+  return /[:：]/.test(above?.trim().at(-1) ?? "");
+}
+
 /** Walks up while lines could belong to a signature, and keeps the highest place where one could start. */
 function signatureStart(lines: string[]): number {
   let start = lines.length;
   let below = 0;
   let hasContact = false;
   let hasSentence = false;
+  let opensWithSentence = false;
   let nextFilled = lines.length;
   for (let index = lines.length - 1; index >= 0 && below <= MAX_SIGNATURE_LINES; index--) {
     const raw = lines[index] ?? "";
@@ -102,16 +109,18 @@ function signatureStart(lines: string[]): number {
     if (line.length > 160) break;
     const isContactCard = hasContact && !hasSentence && !pointsAtDetails(lines, index);
     // Only "-- " with its space is the standard delimiter (RFC 3676 §4.3); people type "--" between thoughts.
-    if (line === "--" && (!hasSentence || raw !== line)) return index;
+    if (line === "--" && !isIntroduced(lines, index) && (raw === line ? !hasSentence : !opensWithSentence))
+      return index;
     if (SIGN_OFF.test(line)) return isContactCard ? Math.min(start, nextFilled + 1) : start;
     if (isRule(line)) {
-      if (isContactCard && below >= 2) start = index;
+      if (isContactCard && below >= 2 && !isIntroduced(lines, index)) start = index;
       continue;
     }
     const words = line.replace(/https?:\/\/\S+/g, "");
     if (SUBSTANCE.test(words)) break;
     hasContact ||= CONTACT.test(line);
-    hasSentence ||= /(?:(?:^| )\p{Ll}+,?){3}(?: |[.!]|$)|[。！]/u.test(words);
+    opensWithSentence = SENTENCE.test(words);
+    hasSentence ||= opensWithSentence;
     below++;
     nextFilled = index;
   }

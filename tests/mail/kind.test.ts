@@ -40,6 +40,15 @@ test.each<[Headers, string?]>([
   [{ Subject: "[Request received] Your refund" }, "Thanks for reaching out! Need help sooner? See our FAQ."],
   [{}, "お問い合わせを受け付けました。担当者より2営業日以内にご連絡します。"],
   [{}, "我们已收到您的来信，将尽快处理。"],
+  [{ Subject: "Abwesend: Re: Lampe" }, "Bis Montag."],
+  [{}, "Jag är på semester till den 5 maj. Vid brådskande ärenden kontakta Bob."],
+  [{}, "Jestem na urlopie do 5 maja. W pilnych sprawach proszę o kontakt z Bobem."],
+  [{}, "Ich bin ab dem 5. Mai wieder erreichbar. Ihre E-Mail wird nicht weitergeleitet."],
+  [{}, "Estou de férias até 5 de maio."],
+  [{}, "您好，您的邮件我已收到，我会尽快给您回复。"],
+  [{}, "Ann Lee no longer works at Example Ltd. Please direct your enquiries to bob@example.com."],
+  [{}, "I am out of the office until Monday. Need something sooner? Contact bob@example.com."],
+  [{}, "A support ticket has now been opened for your request. You will be notified of our response."],
   [{}, "This is an automated message. Nobody reads this inbox."],
 ])("%j with the text %j is an automatic reply", async (headers, body) => {
   expect(await read(headers, body)).toMatchObject({ kind: "auto_reply", kindReason: expect.any(String) });
@@ -74,6 +83,17 @@ test.each<[Headers, string?]>([
   [{}, "I am on holiday until 5 May. Please hold my order; if urgent, call me."],
   [{}, "I am travelling and locked out. This is urgent, please call me."],
   [{}, "Is this an automated reply?"],
+  [{}, "I am on holiday until 5 May. Please send the lamp after I return, I will reply when I am back."],
+  [{}, "Thanks for your email. I am travelling until Monday, will send the photos then."],
+  [{}, "Ich bin im Urlaub. Bitte schicken Sie die Lampe erst nach meiner Rückkehr."],
+  [{}, "我在出差，请尽快回复我。"],
+  [{}, "已收到您的台灯，但是坏了，请尽快处理。"],
+  [{}, "出張中のため、戻り次第写真をお送りしてご連絡します。"],
+  [{}, "This is an automated message. That is all your bot ever says."],
+  [{ Subject: "Auto-reply: not working" }, "I set up my auto-reply and nothing is sent. Can you help?"],
+  [{ Subject: "【自動返信】が届きません" }, "注文したのにメールが届きません。"],
+  [{ Subject: "不在通知" }, "再配達をお願いします。"],
+  [{ From: "brunoreply@example.com" }],
   [{}, "This is an automated reply, I can tell. Get me a person."],
   [{}, "You said we have received your request and will respond in one business day. I am still waiting."],
   [{}, "出張中のため受け取れません。配達日を変更してください。お急ぎの便でお願いします。"],
@@ -98,11 +118,20 @@ describe("a report", () => {
       messageIds: ["<reply-1@acme.test>"],
       recipient: "ann@example.com",
       permanent: true,
+      delayed: false,
     });
   });
 
   test("of a delay is not permanent", async () => {
-    expect((await readReport(status("delayed", "4.4.1"))).report?.permanent).toBe(false);
+    expect((await readReport(status("delayed", "4.4.1"))).report).toMatchObject({
+      permanent: false,
+      delayed: true,
+    });
+  });
+
+  test("of a full mailbox is final for this message, but not permanent", async () => {
+    const { report } = await readReport(status("failed", "4.2.2"));
+    expect(report).toMatchObject({ permanent: false, delayed: false });
   });
 
   test("of delivery or of reading is no bounce", async () => {

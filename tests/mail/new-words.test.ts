@@ -57,6 +57,11 @@ describe("history is dropped", () => {
       "Outlook in an unlisted language",
       `Saatja: ${SHOP}\nSaadetud: 5. mai 2025 10:00\nAdressaat: Ann\nTeema: Lamp\n\n`,
     ],
+    ["Zoho in Chinese", `---- 在 星期一, 05 五月 2025 10:00:00 ${SHOP} 撰写 ----\n`],
+    ["Open-Xchange", `${SHOP} hat am 05.05.2025 10:00 CEST geschrieben:\n`],
+    ["Gmail in Hindi", `सोम, 5 मई 2025 को 10:00 am बजे ${SHOP} ने लिखा:\n`],
+    ["a Japanese era date", `令和7年5月5日(月) 10:00 ${SHOP}:\n`],
+    ["Proton Mail", `‐‐‐‐‐‐‐ Original Message ‐‐‐‐‐‐‐\n${WROTE}\n\n>`],
     ["Lotus Notes", `${SHOP} wrote on 05/05/2025 10:00:00 AM:\n\n>`],
     ["a helpdesk's marker", "##- Please type your reply above this line -##\n"],
   ])("from %s", async (_client, opening) => {
@@ -101,6 +106,39 @@ describe("the customer's words stay", () => {
     expect(mail.text).toBe("Hello.\n\nIt never came.");
   });
 
+  test.each([
+    `${OUTLOOK}\n> Shipped.`,
+    `-----Original Message-----\n${OUTLOOK}\n> Shipped.`,
+    `${WROTE}\n| Shipped.\n| Regards`,
+  ])("on both sides of the marked quotation %j", async (quotation) => {
+    expect(await newWords(`Hello.\n\n${quotation}\n\nIt never came.`)).toBe("Hello.\n\nIt never came.");
+  });
+
+  test("when typed inside an HTML quotation, and announced", async () => {
+    const html = `<p>My answers are in red.</p>${WROTE}<blockquote>Which colour? <b>Blue.</b></blockquote>`;
+    expect(await newWords(html, HTML)).toContain("Blue.");
+  });
+
+  test("when marked lines stand in the middle of a sentence", async () => {
+    expect(await newWords("I ran\n> lamp install\n> lamp start\nand it crashed")).toContain("lamp start");
+  });
+
+  test("above, between and below any marked quotations", async () => {
+    const sentence = fc.constantFrom("Blue.", "Where is order 10422?", "返金してください。", "请退款", "No");
+    const quotation = fc.constantFrom(
+      "> Shipped.",
+      `${WROTE}\n> Shipped.\n>> Hello`,
+      `${OUTLOOK}\n> Shipped.`,
+    );
+    const turns = fc.array(fc.tuple(sentence, quotation, sentence), { minLength: 1, maxLength: 5 });
+    const property = fc.asyncProperty(turns, async (parts) => {
+      const lines = (await newWords(parts.flat().join("\n\n"))).split("\n");
+      const own = lines.filter((line) => line && !line.startsWith(">"));
+      expect(own).toEqual(parts.flatMap(([above, , below]) => [above, below]));
+    });
+    await fc.assert(property, { seed: 3, numRuns: 200 });
+  });
+
   test("when indented with Gmail's button", async () => {
     const html = '<div>Send</div><blockquote style="margin:0 0 0 40px;border:none">two lamps</blockquote>';
     expect(await newWords(html, HTML)).toContain("two lamps");
@@ -108,6 +146,23 @@ describe("the customer's words stay", () => {
 
   test.each([
     `My answers are below in red.\n\n${OUTLOOK}\nWhich colour? Blue, please.`,
+    ...[
+      "Hi team,",
+      "Below are my answers.",
+      "Please see my remarks in yellow.",
+      "Inline.",
+      "下記に回答いたします。",
+      "请看标红部分",
+      "Meine Kommentare stehen unten.",
+      "Respostas abaixo.",
+    ].map((opening) => `${opening}\n\n${OUTLOOK}\nWhich colour?\nBlue.`),
+    `Here you go.\n\n${OUTLOOK}\nWhich colour?\n[Ann] Blue.`,
+    "Hi\n\nOn 3 May 2025 you wrote:\nthat it shipped, but it has not.",
+    "你好\n\n你们客服在2025年5月5日 10:00写道：\n明天发货\n\n但是还没到",
+    "Hi\n-- \nthe lamp arrived in pieces",
+    "Hello\n\nThank you\n\nAnn\n1Z999AA10123456784",
+    "你好\n谢谢\n张三\n快递单号 773012345678901",
+    "Ship it here:\n-----\nAnn Lee\n1 High St\n0113 496 0000",
     `回复如下。\n\n${OUTLOOK}\n什么颜色？蓝色。`,
     `${OUTLOOK}\nShipped.\n\nIt never came.`,
     `This is what I got:\n\n${OUTLOOK}\nShipped.\n\nIt never came.`,
@@ -132,6 +187,10 @@ describe("the customer's words stay", () => {
     ["Fwd: Receipt", `---------- Forwarded message ---------\n${OUTLOOK}\nYou paid twice.`],
     ["Receipt", `Begin forwarded message:\n\n> From: ${SHOP}\n>\n> You paid twice.`],
     ["FW: Receipt", `${OUTLOOK}\nYou paid twice.`],
+    ...["I: Ricevuta", "VL: Kuitti", "EXTERNAL: FW: Receipt", "Ｆｗ：領収書", "Fw[2]: Receipt"].map(
+      (subject) => [subject, `${OUTLOOK}\nYou paid twice.`],
+    ),
+    ["Charged twice", `${OUTLOOK}\nYou paid twice.`],
     ["转发：收据", `------------------ 原始邮件 ------------------\n发件人: ${SHOP}\n\nYou paid twice.`],
     ["Re: Receipt", `-------- 転送メッセージ --------\n${OUTLOOK}\nYou paid twice.`],
   ])("with what they forward under the subject %s", async (Subject, forwarded) => {
