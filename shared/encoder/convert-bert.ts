@@ -3,9 +3,11 @@ import { ELEMENT, OnnxGraph } from "./onnx-graph.ts";
 import { readSafetensors, type StoredTensor } from "./read-safetensors.ts";
 
 const ROWS_PER_READ = 4096;
+const BLOCK_SIZES = [128, 64, 32, 16];
 
 export const bertConfigSchema = z.object({
-  model_type: z.literal("bert"),
+  model_type: z.enum(["bert", "xlm-roberta"]),
+  pad_token_id: z.int().default(0),
   hidden_act: z.literal("gelu"),
   position_embedding_type: z.literal("absolute").optional(),
   num_hidden_layers: z.int().positive(),
@@ -13,11 +15,14 @@ export const bertConfigSchema = z.object({
   layer_norm_eps: z.number().gt(0).lt(1),
 });
 
+/**
+ * Writes a BERT or XLM-RoBERTa model as ONNX with 8-bit weights. The graph has no attention mask, so the texts
+ * of a batch must be equally long. Beside the usual output it gives `layer_means`, each layer's mean token.
+ */
 export function convertBert(
   config: z.infer<typeof bertConfigSchema>,
   weightsFile: string,
   onnxFile: string,
-  mode = "nbits",
 ): void {
   const tensor = readSafetensors(weightsFile);
   const graph = new OnnxGraph(onnxFile);
@@ -34,40 +39,21 @@ export function convertBert(
   const project = (name: string, input: string): string => {
     const weight = tensor(`${name}.weight`);
     const [outputs, inputs] = weight.shape as [number, number];
-    if (mode === "nbits") {
-      const { bytes, scales } = quantise(weight, 128);
-      return graph.apply(
-        "com.microsoft:MatMulNBits",
-        [
-          input,
-          graph.constant(bytes, [outputs, inputs / 128, 128]),
-          graph.constant(scales, [outputs, inputs / 128]),
-          "",
-          "",
-          floats(`${name}.bias`),
-        ],
-        { K: inputs, N: outputs, bits: 8, block_size: 128, accuracy_level: 4 },
-      );
-    }
-    if (mode === "f32")
-      return graph.apply("Add", [
-        graph.apply("MatMul", [input, graph.apply("Transpose", [floats(`${name}.weight`)])]),
-        floats(`${name}.bias`),
-      ]);
-    const { bytes, scales } = quantise(weight, inputs, mode === "s7" ? 63 : 127);
-    const w = mode === "s7" ? Int8Array.from(bytes, (b) => b - 128) : bytes;
-    const zero = mode === "s7" ? "" : graph.constant(Uint8Array.of(128), []);
-    return graph.apply("com.microsoft:DynamicQuantizeMatMul", [
-      input,
-      graph.apply("Transpose", [graph.constant(w, weight.shape)]),
-      graph.constant(scales, [outputs]),
-      zero,
-      floats(`${name}.bias`),
-    ]);
+    const blockSize = BLOCK_SIZES.find((size) => inputs % size === 0);
+    if (!blockSize) throw new Error(`the width of its layer ${name} is not a multiple of 16`);
+    const { bytes, scales } = quantise(weight, blockSize);
+    const blocks = [outputs, inputs / blockSize];
+    const matrix = [graph.constant(bytes, [...blocks, blockSize]), graph.constant(scales, blocks)];
+    // This operator rounds each token by itself, so a text's vector does not depend on its batch.
+    return graph.apply("com.microsoft:MatMulNBits", [input, ...matrix, "", "", floats(`${name}.bias`)], {
+      K: inputs,
+      N: outputs,
+      bits: 8,
+      block_size: blockSize,
+      accuracy_level: 4,
+    });
   };
 
-  const lookUp = (name: string, ids: string): string =>
-    graph.apply("Gather", [floats(`embeddings.${name}.weight`), ids]);
   const words = tensor("embeddings.word_embeddings.weight");
   const table = quantise(words, words.shape[1]!);
   const rows = graph.apply("Gather", [graph.constant(table.bytes, words.shape), "input_ids"]);
@@ -78,9 +64,18 @@ export function convertBert(
     ]),
     graph.apply("Gather", [graph.constant(table.scales, [words.shape[0]!, 1]), "input_ids"]),
   ]);
+  // RoBERTa counts positions from just past its padding token.
+  const firstPosition = config.model_type === "bert" ? 0 : config.pad_token_id + 1;
+  const positions = tensor("embeddings.position_embeddings.weight");
+  const [positionCount, width] = positions.shape as [number, number];
+  const whole = (value: bigint): string => graph.constant(BigInt64Array.of(value), [1]);
   const places = graph.apply("Add", [
-    lookUp("position_embeddings", "position_ids"),
-    lookUp("token_type_embeddings", "token_type_ids"),
+    graph.apply("Slice", [
+      graph.constant(positions.read(firstPosition), [positionCount - firstPosition, width]),
+      whole(0n),
+      graph.apply("Shape", ["input_ids"], { start: 1 }),
+    ]),
+    graph.constant(tensor("embeddings.token_type_embeddings.weight").read(0, 1), [width]),
   ]);
 
   let state = normalise("embeddings", wordVectors, places);
@@ -103,16 +98,15 @@ export function convertBert(
   }
   const pooled = states.map((s) => graph.apply("ReduceMean", [s], { axes: [1] }));
   graph.save(
-    ["input_ids", "position_ids", "token_type_ids"],
-    [graph.apply("Concat", pooled, { axis: 1 }, "layers")],
+    ["input_ids"],
+    [
+      graph.apply("Identity", [state], {}, "last_hidden_state"),
+      graph.apply("Concat", pooled, { axis: 1 }, "layer_means"),
+    ],
   );
 }
 
-function quantise(
-  tensor: StoredTensor,
-  blockSize: number,
-  top = 127,
-): { bytes: Uint8Array; scales: Float32Array } {
+function quantise(tensor: StoredTensor, blockSize: number): { bytes: Uint8Array; scales: Float32Array } {
   const [rows, columns] = tensor.shape as [number, number];
   const bytes = new Uint8Array(rows * columns);
   const scales = new Float32Array(bytes.length / blockSize);
@@ -122,7 +116,7 @@ function quantise(
     for (let start = 0; start < numbers.length; start += blockSize) {
       let largest = 1e-12;
       for (let at = start; at < start + blockSize; at++) largest = Math.max(largest, Math.abs(numbers[at]!));
-      const scale = largest / top;
+      const scale = largest / 127;
       scales[(offset + start) / blockSize] = scale;
       for (let at = start; at < start + blockSize; at++) bytes[offset + at] = numbers[at]! / scale + 128.5;
     }

@@ -6,6 +6,7 @@ export interface Encoder {
   /**
    * For each text, the vector of `embed` and then those of any inner layers. Inner layers keep more of the
    * wording, which helps a trained classifier, but they are of no use for comparing two texts directly.
+   * With `keep`, the vectors are also stored on disk, for texts that will be asked for after a restart.
    */
-  embedLayers?(texts: string[]): Promise<Float32Array[][]>;
+  embedLayers?(texts: string[], keep?: boolean): Promise<Float32Array[][]>;
 }

@@ -1,14 +1,69 @@
-import { TriagedeskError } from "../errors.ts";
+import { join } from "node:path";
+import { clipText } from "./clip-text.ts";
+import { connectEncoder } from "./connect-encoder.ts";
+import type { DownloadProgress } from "./download-model.ts";
 import type { Encoder } from "./encoder.ts";
+import type { ModelSource } from "./prepare-model.ts";
+import { openVectorCache } from "./vector-cache.ts";
 
-export const DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
+export const DEFAULT_ENCODER = "ibm-granite/granite-embedding-107m-multilingual";
+const DEFAULT_HUB = "https://huggingface.co";
+/** Callers take turns of this many texts, so that a message need not wait for all of a training set. */
+const TEXTS_PER_TURN = 128;
 
 export interface LoadEncoderOptions {
   cacheDir: string;
+  hubUrl?: string | undefined;
   /** Bytes of the one-time download. */
-  onProgress?: (done: number, total: number) => void;
+  onProgress?: DownloadProgress | undefined;
 }
 
-export async function loadEncoder(name: string, _options: LoadEncoderOptions): Promise<Encoder> {
-  throw new TriagedeskError("encoder_unavailable", `The sentence encoder ${name} is not available.`);
+const loads = new Map<string, { encoder: Promise<Encoder>; listeners: DownloadProgress[] }>();
+
+/**
+ * `name` is a folder or a name on the model hub. A process holds one copy of each encoder, and needs no call to
+ * close it. A failure has the code `encoder_unavailable`, and the next call tries again.
+ */
+export function loadEncoder(name: string, options: LoadEncoderOptions): Promise<Encoder> {
+  const source = { name, cacheDir: options.cacheDir, hubUrl: options.hubUrl ?? DEFAULT_HUB };
+  const key = JSON.stringify(source);
+  let load = loads.get(key);
+  if (!load) {
+    const listeners: DownloadProgress[] = [];
+    const encoder = openEncoder(source, (done, total) => listeners.forEach((tell) => tell(done, total)));
+    encoder.catch(() => loads.delete(key));
+    loads.set(key, (load = { encoder, listeners }));
+  }
+  if (options.onProgress) load.listeners.push(options.onProgress);
+  return load.encoder;
+}
+
+async function openEncoder(source: ModelSource, onProgress: DownloadProgress): Promise<Encoder> {
+  const model = await connectEncoder(source, onProgress);
+  const cache = await openVectorCache(join(source.cacheDir, "vectors", model.fingerprint), model.sample);
+
+  const embedLayers = async (wholeTexts: string[], keep = false): Promise<Float32Array[][]> => {
+    const texts = wholeTexts.map(clipText);
+    const found = new Map(texts.map((text) => [text, cache.get(text)]));
+    // In order of length, more of a turn's texts can share a batch.
+    const missing = [...found.keys()].filter((text) => !found.get(text)).sort((a, b) => a.length - b.length);
+    while (missing.length > 0) {
+      const turn = missing.splice(0, TEXTS_PER_TURN);
+      for (const [at, layers] of (await model.embed(turn)).entries()) {
+        // Copied, since a vector that arrives is a view of the whole message.
+        const copy = layers.map((vector) => vector.slice());
+        found.set(turn[at]!, copy);
+        cache.remember(turn[at]!, copy);
+      }
+    }
+    const vectors = texts.map((text) => found.get(text)!);
+    if (keep) await cache.keep(texts, vectors);
+    return vectors;
+  };
+
+  return {
+    name: source.name,
+    embedLayers,
+    embed: async (texts) => (await embedLayers(texts)).map(([sentence]) => sentence!),
+  };
 }

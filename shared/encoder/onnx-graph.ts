@@ -31,10 +31,10 @@ const MODEL = protobuf
   )
   .root.lookupType("Model");
 
-export const ELEMENT = { Float32Array: 1, Uint8Array: 2, Int8Array: 3, BigInt64Array: 7 } as const;
+export const ELEMENT = { Float32Array: 1, Uint8Array: 2, BigInt64Array: 7 } as const;
 const PAGE_BYTES = 4096;
 
-type Numbers = Float32Array | Uint8Array | Int8Array | BigInt64Array;
+type Numbers = Float32Array | Uint8Array | BigInt64Array;
 type Attributes = Record<string, number | number[]>;
 
 /** Builds a graph from 64-bit integer inputs to float outputs. Methods return the name of what they added. */

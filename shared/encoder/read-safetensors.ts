@@ -3,7 +3,7 @@ import { z } from "zod";
 
 const MAX_HEADER_BYTES = 10_000_000;
 const entrySchema = z.object({
-  dtype: z.literal("F32"),
+  dtype: z.enum(["F32", "BF16"]),
   shape: z.array(z.int()),
   data_offsets: z.tuple([z.int(), z.int()]),
 });
@@ -23,18 +23,24 @@ export function readSafetensors(file: string): (name: string) => StoredTensor {
     .parse(JSON.parse(readBytes(file, 8, headerBytes).toString()));
 
   return (name) => {
-    const entry = entrySchema.safeParse(header[name] ?? header[`bert.${name}`]);
-    if (!entry.success) throw new Error(`its weights have no 32-bit tensor named ${name}`);
-    const { shape, data_offsets: offsets } = entry.data;
+    const entry = entrySchema.safeParse(header[name] ?? header[`bert.${name}`] ?? header[`roberta.${name}`]);
+    if (!entry.success) throw new Error(`its weights have no F32 or BF16 tensor named ${name}`);
+    const { dtype, shape, data_offsets: offsets } = entry.data;
     const rowBytes = (offsets[1] - offsets[0]) / shape[0]!;
     return {
       shape,
-      read: (from = 0, to = shape[0]!) =>
-        new Float32Array(
-          readBytes(file, 8 + headerBytes + offsets[0] + from * rowBytes, (to - from) * rowBytes).buffer,
-        ),
+      read(from = 0, to = shape[0]!) {
+        const start = 8 + headerBytes + offsets[0] + from * rowBytes;
+        const { buffer } = readBytes(file, start, (to - from) * rowBytes);
+        return dtype === "F32" ? new Float32Array(buffer) : widen(new Uint16Array(buffer));
+      },
     };
   };
+}
+
+/** A bfloat16 is the upper half of a 32-bit float. */
+function widen(halves: Uint16Array): Float32Array {
+  return new Float32Array(new Uint32Array(halves).map((half) => half << 16).buffer);
 }
 
 function readBytes(file: string, position: number, length: number): Buffer {
