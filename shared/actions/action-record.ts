@@ -20,7 +20,6 @@ export interface ActionRecord extends Action {
 
 /** The change has been made, or may have been. */
 export const BEGUN: ActionStatus[] = ["running", "unknown", "pending", "succeeded"];
-export const UNSETTLED: ActionStatus[] = ["running", "unknown"];
 
 export function proposal(fields: Pick<Action, "tool" | "arguments" | "preview"> & Partial<Action>): Action {
   const unset = { id: null, orderNumber: null, amount: null, currency: null, decidedBy: null, result: null };

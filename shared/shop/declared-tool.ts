@@ -6,17 +6,32 @@ import { badAnswer, requestJson } from "./request-json.ts";
 const MAX_RESULT_CHARACTERS = 20_000;
 
 /** `customer` comes from the ticket, and stands apart from the arguments that a model chose. */
-export async function callDeclaredTool(
+interface ToolRequest {
+  customer: string;
+  arguments: Record<string, unknown>;
+}
+
+export async function callReadTool(tool: DeclaredTool, request: ToolRequest): Promise<unknown> {
+  if (tool.access !== "read") throw new Error(`${tool.name} is not a read tool`);
+  return post(tool, request, {});
+}
+
+export function callWriteTool(tool: DeclaredTool, request: ToolRequest, key: string): Promise<unknown> {
+  return post(tool, request, { "idempotency-key": key });
+}
+
+async function post(
   tool: DeclaredTool,
-  call: { customer: string; arguments: Record<string, unknown>; key?: string },
+  body: ToolRequest,
+  headers: Record<string, string>,
 ): Promise<unknown> {
   const who = `The tool ${tool.name}`;
   const result = await requestJson({
     who,
     url: tool.url,
     token: tool.token,
-    headers: call.key ? { "idempotency-key": call.key } : {},
-    body: { customer: call.customer, arguments: call.arguments },
+    headers,
+    body,
     schema: z.unknown(),
   });
   if (JSON.stringify(result).length > MAX_RESULT_CHARACTERS) {

@@ -31,6 +31,8 @@ export interface Subscription {
   /** The end of the period that is paid for. */
   endsAt: string;
   renews: boolean;
+  /** Why a person should look before it is cancelled. */
+  doubt?: string;
 }
 
 /** Throws `refused` when a change was certainly not made. After any other error, it may have been. */
@@ -41,6 +43,8 @@ export interface Shop {
   findOrder(number: string, email: string): Promise<Order | null>;
   /** Newest first. */
   ordersOf(email: string): Promise<Order[]>;
+  /** Why an order that is not found may exist all the same. */
+  missDoubt?: string;
   /** Says what works, or throws a sentence that says how to mend it. */
   check(): Promise<string>;
   refunds?: Refunds;
@@ -52,19 +56,9 @@ export interface Shop {
 }
 
 /** All that routing is given: it has no way to change anything. */
-export interface ShopReader extends Pick<Shop, "findOrder" | "ordersOf"> {
+export interface ShopReader extends Pick<Shop, "findOrder" | "ordersOf" | "missDoubt"> {
   canRefund: boolean;
   subscriptionsOf: ((email: string) => Promise<Subscription[]>) | null;
-}
-
-export function readerOf(shop: Shop): ShopReader {
-  const { subscriptions } = shop;
-  return {
-    findOrder: (number, email) => shop.findOrder(number, email),
-    ordersOf: (email) => shop.ordersOf(email),
-    canRefund: shop.refunds !== undefined,
-    subscriptionsOf: subscriptions ? (email) => subscriptions.of(email) : null,
-  };
 }
 
 export function refused(message: string, cause?: unknown): TriagedeskError {

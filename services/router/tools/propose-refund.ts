@@ -1,0 +1,45 @@
+import { refundProposal } from "../../../shared/actions/action-record.ts";
+import { refundable } from "../../../shared/shop/order.ts";
+import type { ShopReader } from "../../../shared/shop/shop.ts";
+import { identifyOrder, withoutOrder } from "./identify-order.ts";
+import { refundObjections } from "./refund-policy.ts";
+import { doubt, toPerson, type Step, type ToolContext } from "./tool.ts";
+
+export async function proposeFullRefund(
+  context: ToolContext,
+  shop: ShopReader,
+  hint: string | null,
+): Promise<Step> {
+  const { inquiry, classification, category } = context;
+  const plain = classification.signals.plainRefundRequest;
+  const identified = await identifyOrder(context, shop, hint);
+  if (identified.kind !== "order") {
+    const step = withoutOrder(context, identified);
+    const unclear = doubt(
+      "not_plain_refund",
+      !plain && "The customer does not plainly ask for a full refund.",
+    );
+    return { ...step, concerns: [...step.concerns, ...unclear] };
+  }
+  const { order, guessed } = identified;
+  if (refundable(order) === 0)
+    return toPerson("already_refunded", `Nothing is left to refund on order ${order.number}.`);
+  const action = refundProposal(order);
+  if (!shop.canRefund)
+    return toPerson("cannot_refund", `This shop cannot pay, so a person must decide: ${action.preview}.`);
+  // Money never moves on a guess.
+  if (guessed && plain && !inquiry.askedForOrder && category.tools.includes("ask_order_number")) {
+    return withoutOrder(context, { kind: "unnamed" });
+  }
+  return {
+    finding: { kind: "action", action, order },
+    concerns: [
+      ...identified.concerns,
+      ...doubt(
+        "no_order",
+        guessed && `The message names no order. ${order.number} is the customer's latest.`,
+      ),
+      ...refundObjections(context, order),
+    ],
+  };
+}
