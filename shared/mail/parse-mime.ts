@@ -1,6 +1,12 @@
 import { MailParser, type AttachmentStream, type HeaderLines, type MessageText } from "mailparser";
 import { codeOf } from "../errors.ts";
-import { MAX_HEADER_BYTES, MAX_MESSAGE_BYTES, MAX_PART_DEPTH, MAX_PARTS } from "./limits.ts";
+import {
+  MAX_HEADER_BYTES,
+  MAX_MESSAGE_BYTES,
+  MAX_MESSAGE_LINES,
+  MAX_PART_DEPTH,
+  MAX_PARTS,
+} from "./limits.ts";
 import { oneLine } from "./mail-headers.ts";
 import type { Attachment } from "./mail.ts";
 
@@ -25,6 +31,7 @@ export interface ParsedMime {
 }
 
 const MAX_FIELD_BYTES = MAX_HEADER_BYTES / 4;
+const LINE_FEED = 0x0a;
 const UTF8_BOM = Buffer.from("\ufeff");
 
 /** Never rejects: a message that cannot be parsed still gives its headers. */
@@ -33,6 +40,7 @@ export async function parseMime(input: Buffer): Promise<ParsedMime> {
   if (input.length > MAX_MESSAGE_BYTES) {
     return headersOnly(raw, `The message is larger than ${MAX_MESSAGE_BYTES / 2 ** 20} MB`);
   }
+  if (hasTooManyLines(raw)) return headersOnly(raw, `The message has more than ${MAX_MESSAGE_LINES} lines`);
   try {
     const { head, end } = readHead(raw);
     const shortened = end > MAX_HEADER_BYTES;
@@ -46,6 +54,15 @@ export async function parseMime(input: Buffer): Promise<ParsedMime> {
     const overLimit = `The message has more than ${MAX_PARTS} parts, or a part with oversized headers`;
     return headersOnly(raw, codeOf(error) === "EMAXLEN" ? overLimit : "The message's structure is damaged");
   }
+}
+
+function hasTooManyLines(raw: Buffer): boolean {
+  if (raw.length <= MAX_MESSAGE_LINES) return false;
+  let lines = 0;
+  for (let at = raw.indexOf(LINE_FEED); at >= 0; at = raw.indexOf(LINE_FEED, at + 1)) {
+    if (++lines > MAX_MESSAGE_LINES) return true;
+  }
+  return false;
 }
 
 /** Old Mac programs end lines with a carriage return alone. */

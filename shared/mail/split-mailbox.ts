@@ -19,9 +19,13 @@ const OTHER_FORMATS: [string[], string][] = [
 export async function* splitMailbox(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   const message = new BoundedMessage();
   let format: "mbox" | "eml" | undefined;
+  let returnsOnly: boolean | undefined;
   let pending: Buffer = Buffer.alloc(0);
 
   function* drain(ended: boolean): Generator<Buffer> {
+    // Eudora and old Apple Mail end an mbox's lines with a carriage return alone.
+    returnsOnly ??= /^From [^\n]*\r[^\n]*$/.test(pending.toString("latin1", 0, LOOKAHEAD_BYTES));
+    if (returnsOnly) pending = Buffer.from(pending.toString("latin1").replaceAll("\r", "\n"), "latin1");
     if (!format) {
       const head = pending.toString("latin1", 0, LOOKAHEAD_BYTES);
       const other = OTHER_FORMATS.find(([marks]) => marks.some((mark) => head.startsWith(mark)));

@@ -125,8 +125,9 @@ function splitRuns(
         continue;
       }
       const above = joinRuns(runs, purpose);
-      // A first message has no history, so earlier mail in it was pasted on purpose.
-      const pasted = purpose === "unknown" && !isHistoryTitle(line);
+      // A first message has no history, so earlier mail in it was pasted, unless a client's divider is there.
+      const divided = isHistoryTitle(line) || isRule(plain[index - 1] || plain[index - 2] || "");
+      const pasted = purpose === "unknown" && !divided;
       const goesOn = pasted || pointsBelow(above) || hasTaggedAnswers(plain, index, author);
       if (hasWords && above && !goesOn) break;
       last?.lines.push(...removed);

@@ -56,6 +56,11 @@ test.each([
   expect(await textsIn(path)).toEqual(["One.\nFrom here on.", bodies[1], "Three."]);
 });
 
+test("an mbox with carriage returns alone is split too", async () => {
+  const mbox = ["One.", "Two."].map((body) => `From - Mon May 05 10:00:00 2025\rSubject: a\r\r${body}\r\r`);
+  expect(await textsIn(save("Eudora.mbx", mbox.join("")))).toEqual(["One.", "Two."]);
+});
+
 test("an mbox gives the same bytes however it is cut into chunks", async () => {
   const body = fc.array(fc.constantFrom("From me\n", ">From you\n", "\n", "\xe9\n", `${"a".repeat(700)}\n`));
   const property = fc.asyncProperty(

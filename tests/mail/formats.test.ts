@@ -6,6 +6,7 @@ import {
   MAX_HEADER_BYTES,
   MAX_HTML_DEPTH,
   MAX_MESSAGE_BYTES,
+  MAX_MESSAGE_LINES,
   MAX_PART_DEPTH,
   MAX_PARTS,
 } from "../../shared/mail/limits.ts";
@@ -137,6 +138,13 @@ describe("past a limit, the headers still tell who wrote", () => {
     const html = (depth: number) => read({ "Content-Type": "text/html" }, `${"<blockquote>".repeat(depth)}a`);
     expect((await html(MAX_HTML_DEPTH)).fullText).toContain("a");
     expect((await html(MAX_HTML_DEPTH + 1)).problems[0]).toContain("nested");
+  });
+
+  test("lines of the raw message", async () => {
+    expect(await read({}, "a\n".repeat(MAX_MESSAGE_LINES))).toMatchObject({
+      customer: "ann@example.com",
+      ...problem(`more than ${MAX_MESSAGE_LINES} lines`),
+    });
   });
 
   test("length of text", async () => {

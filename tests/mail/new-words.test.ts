@@ -91,6 +91,12 @@ describe("history is dropped", () => {
   });
 });
 
+test("a client's divider starts history even when the subject shows no reply", async () => {
+  expect(await newWords(`Missing.\n\n${"_".repeat(32)}\n${OUTLOOK}\nShipped.`, { Subject: "Lamp" })).toBe(
+    "Missing.",
+  );
+});
+
 describe("the customer's words stay", () => {
   test("between quotations, with the question above a short answer", async () => {
     const long = "Please send it to my office instead of my home.";
