@@ -16,15 +16,3 @@ export interface Article extends ArticleInput {
   updatedBy: string;
   updatedAt: Date;
 }
-
-/** The part of an article under one heading. */
-export interface Passage {
-  title: string;
-  /** Empty for the text before the first heading. */
-  heading: string;
-  text: string;
-  url: string | null;
-  language: string;
-  /** False when the section was too long and this is one piece of it. */
-  whole: boolean;
-}

@@ -176,6 +176,12 @@ export const DEFAULT_TEMPLATES = {
     "感謝您告知我們，很抱歉帶給您不好的體驗。我們正在了解實際情況。如有其他需要補充的資訊，請直接回覆本郵件。",
     "このたびはご不快な思いをおかけし、誠に申し訳ございません。現在、状況を確認しております。ほかにお気づきの点がございましたら、ご返信にてお知らせください。",
   ]),
+  welcome: template("For an agent, when the customer says thank you", [], [
+    "You are very welcome. Write to us any time if you need anything else.",
+    "不客气，很高兴能帮到您。如有其他需要，欢迎随时联系我们。",
+    "不客氣，很高興能幫上忙。如有其他需要，歡迎隨時與我們聯絡。",
+    "ご丁寧にありがとうございます。ほかにもお困りのことがございましたら、いつでもご連絡ください。",
+  ]),
   ask_details: template("For an agent, when the request is unclear", [], [
     "Thank you for your message. Could you tell us a little more about what you need? If it is about an order, please include the order number.",
     "感谢您的来信。能否请您再详细说明一下需要什么帮助？如与订单有关，请附上订单号。",

@@ -1,0 +1,69 @@
+import type { LanguageModel } from "../../../shared/model/language-model.ts";
+import type { Finding } from "../../../shared/pipeline/decision.ts";
+import type { Inquiry } from "../../../shared/pipeline/inquiry.ts";
+import type { Trace } from "../../../shared/pipeline/trace.ts";
+import type { Body } from "../body.ts";
+import { showConversation, showPassages } from "../draft-with-model.ts";
+import { factsOf } from "../facts.ts";
+import { unprovenClaims, type Checked } from "./check-draft.ts";
+import { REVIEW_INSTRUCTIONS, reviewSchema } from "./review-prompt.ts";
+
+const MAX_PROBLEMS = 5;
+const MAX_REASON_CHARS = 300;
+const MAX_REVIEW_TOKENS = 1500;
+
+/** A second call, which sees the draft and its evidence and nothing of how it was written. */
+export async function reviewDraft(
+  model: LanguageModel,
+  { body, finding, inquiry }: { body: Body; finding: Finding; inquiry: Inquiry },
+  trace: Trace,
+): Promise<Checked> {
+  // Code can read claims in three languages, so any other is checked in the reviewer's translation.
+  const translate = body.notice !== undefined;
+  const data = {
+    facts: factsOf(finding),
+    passages: showPassages(body.cited),
+    ...showConversation(inquiry),
+    translate,
+    reply: body.text,
+  };
+  const result = await model.structured(
+    {
+      purpose: "review",
+      instructions: REVIEW_INSTRUCTIONS,
+      schema: reviewSchema,
+      maxOutputTokens: MAX_REVIEW_TOKENS,
+      data,
+    },
+    trace,
+  );
+  if (!result.ok) {
+    // Templates and quotations go out with no model at all, so an outage does not hold them back.
+    const held = body.writtenBy === "model" || result.kind === "refusal";
+    return {
+      doubts: [],
+      concerns: held
+        ? [{ code: "not_reviewed", text: `The draft could not be reviewed. ${result.reason}` }]
+        : [],
+    };
+  }
+  const { english, approved } = result.value;
+  const problems = result.value.problems
+    .slice(0, MAX_PROBLEMS)
+    .map(({ quote, reason }) => ({ quote, reason: reason.slice(0, MAX_REASON_CHARS).toWellFormed() }));
+  const objections = problems.map(({ reason }) => reason);
+  if (!approved && objections.length === 0) objections.push("It gave no reason.");
+  if (translate && !english?.trim()) objections.push("It gave no translation to check.");
+  if (translate && english)
+    objections.push(...unprovenClaims({ ...body, text: english }, finding).map(({ reason }) => reason));
+  return {
+    doubts: problems.flatMap(({ quote, reason }) => {
+      const start = quote === "" ? -1 : body.text.indexOf(quote);
+      return start < 0 ? [] : [{ start, end: start + quote.length, reason }];
+    }),
+    concerns: objections.map((objection) => ({
+      code: "review_failed",
+      text: `The review held the draft back. ${objection}`,
+    })),
+  };
+}

@@ -1,0 +1,125 @@
+import type { Action, Classification, Finding, Reason } from "../../shared/pipeline/decision.ts";
+import type { Inquiry } from "../../shared/pipeline/inquiry.ts";
+import { formatMoney } from "../../shared/shop/money.ts";
+import type { Order } from "../../shared/shop/order.ts";
+import type { TemplateId } from "../../shared/templates/default-templates.ts";
+import { templateBody, type Body } from "./body.ts";
+import type { Wording } from "./wording.ts";
+
+const NOT_RECEIVED =
+  /(?:\bnot|n['’]t|\bnever|\bnothing)\b[^.?!]{0,30}\b(?:arriv|receiv|got|come|came|here|deliver|turned up|show)|\b(?:missing|stolen|lost)\b|[没沒未].{0,3}(?:收到|到)|丢|届いて(?:い|お)?(?:ません|ない|りません)|届かな|届きません|受け取って/i;
+const ACKNOWLEDGEMENTS = new Map<string, TemplateId>([
+  ["bug", "acknowledge_bug"],
+  ["feature_request", "acknowledge_idea"],
+]);
+
+/** Says what the router found or did. Null for a finding that no template can report. */
+export function draftFromRecord(
+  finding: Finding,
+  inquiry: Inquiry,
+  { category }: Classification,
+  wording: Wording,
+): Body | null {
+  const { say, language } = wording;
+  switch (finding.kind) {
+    case "order":
+      return templateBody(
+        describeOrder(finding.order, wording),
+        language,
+        "answer",
+        orderConcerns(finding.order, inquiry, category),
+      );
+    case "action":
+      return describeAction(finding.action, wording);
+    case "ask_order_number":
+      return templateBody(say("ask_order_number"), language, "question");
+    case "order_not_found":
+      return templateBody(say("order_not_found", { order: finding.number }), language, "question");
+    case "acknowledge":
+      return templateBody(say(ACKNOWLEDGEMENTS.get(category) ?? "acknowledge"), language, "acknowledgement");
+    default:
+      return null;
+  }
+}
+
+/** Something for an agent to send or build on, when nothing answers the message. */
+export function draftForAgent(
+  { category, signals }: Classification,
+  { say, language }: Wording,
+  concerns: Reason[],
+): Body {
+  const upset = category === "complaint" || signals.angry || signals.chargeback || signals.legalThreat;
+  if (upset) return templateBody(say("apology"), language, "acknowledgement", concerns);
+  if (category === "thanks") return templateBody(say("welcome"), language, "answer", concerns);
+  if (category === "other" || category === "spam")
+    return templateBody(say("ask_details"), language, "question", concerns);
+  return templateBody(
+    say(ACKNOWLEDGEMENTS.get(category) ?? "holding"),
+    language,
+    "acknowledgement",
+    concerns,
+  );
+}
+
+function describeOrder({ number, status, tracking }: Order, { say }: Wording): string {
+  const travels = tracking && (status === "shipped" || status === "delivered");
+  const details = travels
+    ? [
+        tracking.carrier && say("tracking_carrier", { carrier: tracking.carrier }),
+        tracking.number && say("tracking_number", { tracking: tracking.number }),
+        tracking.url && say("tracking_link", { link: tracking.url }),
+      ]
+    : [];
+  return `${say(`order_${status}`, { order: number })}\n\n${details.filter(Boolean).join("\n")}`.trim();
+}
+
+function orderConcerns(
+  { number, status, refunded, statusDoubt }: Order,
+  { text }: Inquiry,
+  category: string,
+): Reason[] {
+  const doubts = [
+    statusDoubt,
+    status === "delivered" &&
+      NOT_RECEIVED.test(text) &&
+      `The shop shows order ${number} as delivered, but the customer says that it has not come.`,
+    status === "paid" && refunded > 0 && `Order ${number} has had a refund, so it may never ship.`,
+    (category === "refund" || category === "cancellation") &&
+      "The draft gives the order's status, and the customer asks for more than that.",
+  ];
+  return doubts.flatMap((doubt) => (doubt ? [{ code: "status_doubt", text: doubt }] : []));
+}
+
+function describeAction(action: Action, wording: Wording): Body {
+  const { say, language } = wording;
+  const outcome = reportOutcome(action, wording);
+  if (outcome !== null) return templateBody(outcome, language, "answer");
+  const { tool, orderNumber, status, preview } = action;
+  const text =
+    tool === "refund" && orderNumber ? say("refund_under_review", { order: orderNumber }) : say("holding");
+  // A dry run and shadow mode leave even a flawless action proposed. The live stage holds those back.
+  const concerns =
+    status === "proposed"
+      ? []
+      : [{ code: "action_incomplete", text: `${preview}: this is not done (${status}).` }];
+  return templateBody(text, language, "acknowledgement", concerns);
+}
+
+function reportOutcome(
+  { tool, status, orderNumber: order, amount, currency, result }: Action,
+  { say, locale }: Wording,
+): string | null {
+  if (tool === "refund") {
+    if (order === null || amount === null || currency === null) return null;
+    if (status === "declined") return say("refund_declined", { order });
+    if (status !== "succeeded" && status !== "pending") return null;
+    return say(`refund_${status}`, { order, amount: formatMoney(amount, currency, locale) });
+  }
+  if (status === "declined") return say("action_declined");
+  if (status !== "succeeded") return null;
+  if (tool !== "cancel_subscription") return say("action_succeeded");
+  const ends = new Date(typeof result?.endsAt === "string" ? result.endsAt : NaN);
+  if (Number.isNaN(ends.getTime())) return say("subscription_cancelled");
+  const date = ends.toLocaleDateString(locale, { dateStyle: "long", timeZone: "UTC" });
+  return `${say("subscription_cancelled")}\n${say("subscription_ends", { date })}`;
+}

@@ -1,0 +1,155 @@
+import { readdir, readFile, stat } from "node:fs/promises";
+import { basename, extname, join, sep } from "node:path";
+import { decodeBuffer } from "encoding-sniffer";
+import { parse } from "yaml";
+import { z } from "zod";
+import { codeOf, messageOf } from "../errors.ts";
+import { httpUrlSchema } from "../settings/sections/fields.ts";
+import type { Settings } from "../settings/settings.ts";
+import { splitArticle, type ArticleFormat, type Section } from "./split-article.ts";
+
+const MAX_FILE_BYTES = 1_000_000;
+const MAX_FILES = 5000;
+const FORMATS: Record<string, ArticleFormat> = {
+  ".md": "markdown",
+  ".markdown": "markdown",
+  ".txt": "text",
+  ".html": "html",
+  ".htm": "html",
+};
+const DOCUMENTS = /\.(?:pdf|docx?|odt|rtf|pages)$/i;
+const FRONT_MATTER = /^\s*---[ \t]*\r?\n(\w+:.*?)\r?\n---[ \t]*(?:\r?\n|$)/s;
+
+const frontMatterSchema = z.object({
+  title: z.coerce.string().optional(),
+  url: z.string().optional(),
+  draft: z.stringbool().optional(),
+  published: z.string().optional(),
+});
+
+export interface FolderArticle {
+  /** Inside the folder, with forward slashes. */
+  path: string;
+  title: string;
+  body: string;
+  url: string | null;
+  sections: Section[];
+  updatedAt: Date;
+}
+
+export interface ArticleFolder {
+  articles: FolderArticle[];
+  /** Why files were left out, as sentences for the operator. */
+  problems: string[];
+}
+
+interface ListedFile {
+  path: string;
+  size: number;
+  mtime: Date;
+  ctime: Date;
+}
+
+/** One unreadable file never costs the others. */
+export async function readArticleFolder({
+  path: folder,
+  baseUrl,
+}: Settings["knowledge"]): Promise<ArticleFolder> {
+  if (folder === undefined) return { articles: [], problems: [] };
+  const { files, problems } = await listFiles(folder);
+  const articles: FolderArticle[] = [];
+  for (const file of files) {
+    try {
+      const article = await readArticle(folder, file, baseUrl);
+      if (article) articles.push(article);
+    } catch (error) {
+      problems.push(`The article ${file.path} was left out: ${messageOf(error)}`);
+    }
+  }
+  return { articles, problems };
+}
+
+/** Changes whenever a file in the folder does. */
+export async function folderVersion(knowledge: Settings["knowledge"]): Promise<string> {
+  return JSON.stringify([knowledge, knowledge.path === undefined ? null : await listFiles(knowledge.path)]);
+}
+
+async function listFiles(folder: string): Promise<{ files: ListedFile[]; problems: string[] }> {
+  let names: string[];
+  try {
+    names = await readdir(folder, { recursive: true });
+  } catch (error) {
+    const problem = `The folder ${folder} cannot be read (${codeOf(error)}). Check knowledge.path.`;
+    return { files: [], problems: [problem] };
+  }
+  const visible = names
+    .map((name) => name.replaceAll(sep, "/"))
+    .filter((path) => !/(?:^|\/)(?:[.~]|__MACOSX\/|_drafts\/|node_modules\/)/.test(path))
+    .sort();
+  const paths = visible.filter((path) => formatOf(path) !== undefined);
+  if (paths.length > MAX_FILES) {
+    return { files: [], problems: [`The folder ${folder} has more than ${MAX_FILES} articles.`] };
+  }
+  const problems = visible
+    .filter((path) => DOCUMENTS.test(path))
+    .map((path) => `The article ${path} was left out: save it as Markdown, text or HTML.`);
+  const files: ListedFile[] = [];
+  for (const path of paths) {
+    try {
+      const found = await stat(join(folder, path));
+      if (found.isFile()) files.push({ path, size: found.size, mtime: found.mtime, ctime: found.ctime });
+    } catch (error) {
+      problems.push(`The article ${path} was left out: it cannot be read (${codeOf(error)}).`);
+    }
+  }
+  return { files, problems };
+}
+
+async function readArticle(
+  folder: string,
+  { path, size, mtime }: ListedFile,
+  baseUrl: string | undefined,
+): Promise<FolderArticle | null> {
+  if (size > MAX_FILE_BYTES) throw new Error("it is larger than 1 MB. Split it into shorter articles.");
+  const content = decodeBuffer(await readFile(join(folder, path)), { defaultEncoding: "utf-8" });
+  if (content.includes("\uFFFD") || content.includes("\0"))
+    throw new Error("it is not UTF-8. Save it as UTF-8.");
+  const format = formatOf(path)!;
+  const [header = "", yaml] = FRONT_MATTER.exec(content) ?? [];
+  const front = readFrontMatter(yaml);
+  if (front.draft || /^(?:false|no)$/i.test(front.published ?? "")) return null;
+  const body = content.slice(header.length);
+  const url = urlOf(path, front.url, baseUrl);
+  const { title, sections } = splitArticle(body, format, url);
+  if (sections.length === 0) throw new Error("it has no text.");
+  const named = basename(path, extname(path)).replace(/[-_]+/g, " ");
+  return { path, title: front.title || title || named, body, url, sections, updatedAt: mtime };
+}
+
+function readFrontMatter(yaml: string | undefined): z.infer<typeof frontMatterSchema> {
+  if (yaml === undefined) return {};
+  try {
+    const fields = z
+      .record(z.string(), z.unknown())
+      .parse(parse(yaml, { schema: "failsafe", logLevel: "error" }));
+    return frontMatterSchema.parse(
+      Object.fromEntries(Object.entries(fields).map(([key, value]) => [key.toLowerCase(), value])),
+    );
+  } catch (cause) {
+    throw new Error(
+      "the front matter between its --- lines is not valid. Put quotes round a value that has a colon.",
+      { cause },
+    );
+  }
+}
+
+function urlOf(path: string, own: string | undefined, baseUrl: string | undefined): string | null {
+  const page = formatOf(path) === "html" ? path : path.slice(0, -extname(path).length);
+  const address = own || page.split("/").map(encodeURIComponent).join("/");
+  const url = URL.parse(address, baseUrl?.replace(/\/?$/, "/"))?.href;
+  return httpUrlSchema.safeParse(url).success ? url! : null;
+}
+
+function formatOf(path: string): ArticleFormat | undefined {
+  return FORMATS[extname(path).toLowerCase()];
+}
