@@ -29,12 +29,12 @@ const WORKERS: Record<Exclude<ServiceName, "console">, (runtime: Runtime) => Pro
   async router(runtime) {
     const { startRouter } = await import("../services/router/main.ts");
     const { startNotices } = await import("../shared/notices/start-notices.ts");
-    return together([await startRouter(runtime), startNotices(runtime)]);
+    return together([startRouter(runtime), startNotices(runtime)]);
   },
   async responder(runtime) {
     const { startResponder } = await import("../services/responder/main.ts");
     const { startSender } = await import("../services/responder/send/start-sender.ts");
-    return together([await startResponder(runtime), await startSender(runtime)]);
+    return together([startResponder(runtime), startSender(runtime)]);
   },
   async ingest(runtime) {
     const { startIngest } = await import("../services/ingest/main.ts");

@@ -1,4 +1,3 @@
-/// <reference path="./hoodiecrow-imap.d.ts" />
 import { once } from "node:events";
 import type { AddressInfo, Server, Socket } from "node:net";
 import hoodiecrow from "hoodiecrow-imap";
@@ -6,7 +5,7 @@ import { simpleParser } from "mailparser";
 import MailComposer from "nodemailer/lib/mail-composer";
 import { SMTPServer } from "smtp-server";
 import { domainOf } from "../shared/mail/addresses.ts";
-import type { Stoppable } from "../shared/repeat.ts";
+import { stopAll, type Stoppable } from "../shared/repeat.ts";
 import { AUTHSERV_ID, SUPPORT_ADDRESS } from "./sample-settings.ts";
 
 export interface SampleMessage {
@@ -100,7 +99,7 @@ export async function startSampleMailbox(password: string): Promise<SampleMailbo
         messageId: message.messageId(),
       });
     },
-    stop: async () => void (await Promise.all([imapSide.stop(), smtpSide.stop()])),
+    stop: () => stopAll([imapSide, smtpSide]),
   };
 }
 

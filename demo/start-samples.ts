@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Stoppable } from "../shared/repeat.ts";
+import { stopAll, type Stoppable } from "../shared/repeat.ts";
 import type { SettingsInput } from "../shared/settings/settings.ts";
 import {
   startSampleMailbox,
@@ -42,6 +42,6 @@ export async function startSamples(): Promise<Samples> {
         mailbox.deliver({ name: customers.find(({ email }) => email === message.from)?.name, ...message }),
       mailFor: (address) => mailbox.mailFor(address),
     },
-    stop: async () => void (await Promise.all([mailbox.stop(), shop.stop()])),
+    stop: () => stopAll([mailbox, shop]),
   };
 }

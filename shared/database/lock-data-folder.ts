@@ -25,7 +25,9 @@ export async function lockDataFolder(folder: string): Promise<() => Promise<void
   await once(server.listen(path), "listening").catch((error: unknown) => {
     throw codeOf(error) === "EADDRINUSE" ? inUse : error;
   });
-  return async () => void (await once(server.close(), "close"));
+  return async () => {
+    await once(server.close(), "close");
+  };
 }
 
 function socketPath(folder: string): string {
