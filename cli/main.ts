@@ -4,6 +4,7 @@ import { codeOf, TriagedeskError } from "../shared/errors.ts";
 import { addDemoCommand } from "./demo.ts";
 import { addEvalCommand } from "./eval.ts";
 import { addInspectCommand } from "./inspect.ts";
+import { addResetPasswordCommand } from "./reset-password.ts";
 import { addStartCommand } from "./start.ts";
 import { addTriageCommand } from "./triage.ts";
 
@@ -16,6 +17,7 @@ addStartCommand(program);
 addInspectCommand(program);
 addTriageCommand(program);
 addEvalCommand(program);
+addResetPasswordCommand(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", (error) => {

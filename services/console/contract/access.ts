@@ -59,6 +59,7 @@ export const accessRoutes = {
       password: passwordSchema,
     }),
     output: sessionSchema,
+    throttled: true,
   }),
   signIn: route({
     method: "POST",
@@ -67,6 +68,7 @@ export const accessRoutes = {
     summary: "Sign in with a password",
     input: z.strictObject({ email: emailSchema, password: z.string().max(200) }),
     output: sessionSchema,
+    throttled: true,
   }),
   signInWithLink: route({
     method: "POST",
@@ -75,6 +77,7 @@ export const accessRoutes = {
     summary: "Sign in with the token of the link that the demo prints",
     input: z.strictObject({ token: linkTokenSchema }),
     output: sessionSchema,
+    throttled: true,
   }),
   getSession: route({
     method: "GET",
@@ -107,6 +110,7 @@ export const accessRoutes = {
     summary: "Change your own password, which ends your other sessions",
     input: z.strictObject({ currentPassword: z.string().max(200), password: passwordSchema }),
     output: doneSchema,
+    throttled: true,
   }),
   listUsers: route({
     method: "GET",

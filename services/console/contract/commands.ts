@@ -68,7 +68,7 @@ export const commandRoutes = {
       subject: z.string().max(998).default(""),
       text: z.string().optional().describe("Required with JSON"),
       authenticated: z
-        .boolean()
+        .union([z.boolean(), z.stringbool()])
         .default(false)
         .describe("You have checked that the sender owns the address. Administrators only"),
       attachments: attachmentsSchema,
@@ -81,6 +81,12 @@ export const commandRoutes = {
     ...command("approve", "Send the draft, or your own text, once the time to undo has passed", {
       text: textSchema.optional().describe("By default the draft"),
       attachments: attachmentsSchema,
+      purpose: z
+        .enum(["answer", "question", "acknowledgement"])
+        .optional()
+        .describe(
+          "Leaves the ticket answered, waiting, or with its team. By default an unchanged draft's own, else answer",
+        ),
       declineAction: z
         .boolean()
         .default(false)
@@ -99,9 +105,13 @@ export const commandRoutes = {
     {
       actionId: rowIdSchema,
       decision: z.enum(["approve", "decline", "mark_succeeded", "mark_failed"]),
+      amount: z.number().int().min(1).optional().describe("Minor units, to approve part of a refund"),
       sendReply: z.boolean().default(true).describe("Once it has succeeded, send the reply that reports it"),
     },
   ),
+  proposeRefund: command("refund", "Propose a refund of one of the customer's orders, to approve next", {
+    orderNumber: z.string().trim().min(1).max(100),
+  }),
   recategorise: command("recategorise", "Correct the category, which routes and drafts again", {
     category: idSchema,
   }),

@@ -105,6 +105,7 @@ export const libraryRoutes = {
     output: listOf(
       z.object({
         id: z.string(),
+        description: z.string(),
         placeholders: z.array(z.string()),
         wording: z.record(z.string(), z.string()).describe("By language"),
       }),

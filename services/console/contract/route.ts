@@ -25,6 +25,8 @@ export interface Route<Input extends z.ZodObject = z.ZodObject, Output extends z
   accepts?: string[];
   /** For bodies above the usual megabyte. */
   maxBodyBytes?: number;
+  /** It checks a password or link, so failures are counted and limited. */
+  throttled?: true;
 }
 
 export function route<Input extends z.ZodObject, Output extends z.ZodType>(

@@ -161,6 +161,14 @@ export const settingsRoutes = {
     input: z.strictObject({ code: z.string().max(4000), state: z.string().max(200) }),
     output: z.object({ mailbox: mailboxInput }),
   }),
+  testShop: route({
+    method: "POST",
+    path: "/shop/test",
+    role: "admin",
+    summary: "Try a shop. Nothing is saved or changed",
+    input: z.strictObject({ shop: stored<NonNullable<SettingsInput["shop"]>>("The shop section") }),
+    output: checkSchema.extend({ detail: z.string().nullable().describe("What works") }),
+  }),
   listStarterExamples: route({
     method: "GET",
     path: "/examples/starter",

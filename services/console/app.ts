@@ -1,0 +1,44 @@
+import { randomBytes } from "node:crypto";
+import express, { type Express, type Response } from "express";
+import helmet from "helmet";
+import { healthRoutes } from "../../shared/http/health-routes.ts";
+import { API_PREFIX } from "./contract/route.ts";
+import { routes } from "./contract/routes.ts";
+import { handlers } from "./handlers.ts";
+import { answerError } from "./http/answer-error.ts";
+import type { Desk } from "./http/handler.ts";
+import { mountRoutes } from "./http/mount-routes.ts";
+import { serveWeb } from "./http/serve-web.ts";
+
+export function createApp(desk: Desk, isReady: () => boolean | Promise<boolean>): Express {
+  const { env, log } = desk.runtime;
+  return express()
+    .set("etag", false)
+    .use(healthRoutes(isReady))
+    .use((request, response, next) => {
+      response.locals.nonce = randomBytes(16).toString("base64");
+      if (request.path === "/metrics") request.url = `${API_PREFIX}/metrics`;
+      next();
+    })
+    .use(
+      helmet({
+        contentSecurityPolicy: {
+          useDefaults: false,
+          directives: {
+            defaultSrc: ["'self'"],
+            // Dialogs add a style element that stops the page behind them from scrolling.
+            styleSrc: ["'self'", (_request, response) => `'nonce-${(response as Response).locals.nonce}'`],
+            imgSrc: ["'self'", "data:"],
+            objectSrc: ["'none'"],
+            baseUri: ["'none'"],
+            formAction: ["'self'"],
+            frameAncestors: ["'none'"],
+          },
+        },
+        strictTransportSecurity: env.publicUrl?.startsWith("https:") ? { includeSubDomains: false } : false,
+      }),
+    )
+    .use(API_PREFIX, mountRoutes(desk, routes, handlers))
+    .use(serveWeb())
+    .use(answerError(log));
+}

@@ -1,0 +1,116 @@
+import type { z } from "zod";
+import { only } from "../../../shared/database/database.ts";
+import { TriagedeskError } from "../../../shared/errors.ts";
+import { findMailbox } from "../../../shared/settings/settings.ts";
+import { changeTicket } from "../../../shared/tickets/change-ticket.ts";
+import { loadDecision } from "../../../shared/tickets/decisions.ts";
+import { handOver } from "../../../shared/tickets/hand-over.ts";
+import { queueReply, type NewReply } from "../../../shared/tickets/queue-reply.ts";
+import type { Reply, Ticket } from "../../../shared/tickets/ticket.ts";
+import { MAX_ATTACHMENT_BYTES, type commandRoutes } from "../contract/commands.ts";
+import { openDraft } from "../tickets/read-ticket.ts";
+import { confirmCategory } from "./judge-category.ts";
+import { explainStale, lastMessageId, refuseWhileProcessing, type Command } from "./run-command.ts";
+
+type Approval = z.output<typeof commandRoutes.approve.input>;
+
+/** Queues the reply for the responder, which sends it once the time to undo has passed. */
+export async function approve(command: Command, approval: Approval): Promise<Ticket> {
+  const { tx, ticket, settings, actor } = command;
+  refuseWhileProcessing(ticket);
+  // With no step to tell them apart, a follow-up and the second of two approvals look the same.
+  if (approval.step === undefined && ticket.state !== "review") throw await explainStale(tx, ticket);
+  const decision = await loadDecision(tx, ticket.decisionId);
+  const draft = await openDraft(tx, ticket, decision);
+  const body = approval.text ?? draft?.text;
+  if (!body) throw new TriagedeskError("no_draft", "This ticket has no draft. Write the reply.");
+  if (!findMailbox(settings, ticket.mailbox)) {
+    const which = ticket.mailbox ?? "a mailbox";
+    throw new TriagedeskError("no_mailbox", `Connect ${which} before replying to this ticket.`);
+  }
+  const answersMessageId = await lastMessageId(tx, ticket);
+  if (!approval.resend) await refuseRepeat(command, answersMessageId, body);
+  await declineProposals(command, approval);
+
+  const unchanged = draft !== null && spacing(body) === spacing(draft.text);
+  const edited = draft !== null && !unchanged;
+  const next = await queueReply(tx, ticket, {
+    answersMessageId,
+    body,
+    purpose: approval.purpose ?? (unchanged ? draft.purpose : "answer"),
+    approvedBy: actor,
+    edited,
+    delayMs: settings.replies.undoSeconds * 1000,
+    attachments: decodeAttachments(approval.attachments, MAX_ATTACHMENT_BYTES),
+  });
+  const { id: replyId } = only(
+    await tx.query<Reply>("SELECT id FROM replies WHERE ticket_id = $1 AND status = 'queued'", [ticket.id]),
+  );
+  await command.record("approved", { replyId, hadDraft: draft !== null, edited });
+  // An agent who rewrites the draft may be working round a wrong category.
+  if (unchanged && !approval.declineAction) await confirmCategory(command, decision);
+  return next;
+}
+
+export async function undo(command: Command): Promise<Ticket> {
+  const { tx, ticket, settings } = command;
+  const [reply] = await tx.query<Reply>(
+    `UPDATE replies SET status = 'cancelled' WHERE ticket_id = $1 AND status = 'queued' AND approved_by IS NOT NULL
+     RETURNING id`,
+    [ticket.id],
+  );
+  if (!reply) throw new TriagedeskError("too_late", "No reply is waiting to go. It may have been sent.");
+  await command.record("undone", { replyId: reply.id });
+  // A ticket that was in review keeps its reasons while the reply waits.
+  if (ticket.reasons.length > 0) return changeTicket(tx, ticket, { state: "review" });
+  return handOver(tx, settings, ticket, [{ code: "undone", text: "An agent took back a reply." }]);
+}
+
+export function decodeAttachments(
+  given: Approval["attachments"],
+  maxBytes: number,
+): NonNullable<NewReply["attachments"]> {
+  const files = given.map((file) => ({ ...file, content: Buffer.from(file.content, "base64") }));
+  if (files.reduce((bytes, { content }) => bytes + content.length, 0) > maxBytes) {
+    throw new TriagedeskError("too_large", `Attachments may come to ${maxBytes / 2 ** 20} MB at most.`);
+  }
+  return files;
+}
+
+async function refuseRepeat({ tx, ticket }: Command, answersMessageId: number, body: string): Promise<void> {
+  const [last] = await tx.query<Reply>(
+    "SELECT * FROM replies WHERE ticket_id = $1 AND status IN ('sending', 'sent', 'uncertain') ORDER BY id DESC LIMIT 1",
+    [ticket.id],
+  );
+  if (last && last.status !== "sent") {
+    throw new TriagedeskError(
+      "delivery_uncertain",
+      "An earlier reply may have arrived. Check the Sent folder, and send again only if it is needed.",
+    );
+  }
+  if (last?.answersMessageId === answersMessageId && spacing(last.body) === spacing(body)) {
+    throw new TriagedeskError("already_sent", "This very reply has been sent.");
+  }
+}
+
+async function declineProposals(command: Command, { declineAction, text }: Approval): Promise<void> {
+  const proposals = await command.tx.query<{ id: number; preview: string }>(
+    `UPDATE actions SET status = 'declined', decided_by = $2, updated_at = now()
+     WHERE ticket_id = $1 AND status = 'proposed' RETURNING id, preview`,
+    [command.ticket.id, command.actor],
+  );
+  for (const { id, preview } of proposals) {
+    // The draft was written for the action going ahead.
+    if (!declineAction || text === undefined) {
+      throw new TriagedeskError(
+        "action_pending",
+        `An action is waiting: ${preview}. Approve it, or decline it and write your own reply.`,
+      );
+    }
+    await command.record("action_declined", { actionId: id }, { preview });
+  }
+}
+
+function spacing(text: string): string {
+  return text.replace(/\s+/g, " ").trim();
+}

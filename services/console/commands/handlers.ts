@@ -1,0 +1,148 @@
+import { decideAction, proposeRefund, type Decided } from "../../../shared/actions/decide-action.ts";
+import { TriagedeskError } from "../../../shared/errors.ts";
+import { openShop } from "../../../shared/shop/open-shop.ts";
+import { changeTicket } from "../../../shared/tickets/change-ticket.ts";
+import { loadDecision } from "../../../shared/tickets/decisions.ts";
+import type { Ticket } from "../../../shared/tickets/ticket.ts";
+import { audit } from "../access/audit-log.ts";
+import type { commandRoutes } from "../contract/commands.ts";
+import { InputError } from "../http/answer-error.ts";
+import type { Context, Handlers } from "../http/handler.ts";
+import { checkTeams } from "../settings/check-names.ts";
+import { loadTicket, readTicket, type Detail } from "../tickets/read-ticket.ts";
+import { approve, undo } from "./approve.ts";
+import { createTicket } from "./create-ticket.ts";
+import { confirmCategory } from "./judge-category.ts";
+import { correctCustomer, merge, retry } from "./read-again.ts";
+import { recategorise } from "./recategorise.ts";
+import { runCommand, type Command, type Target } from "./run-command.ts";
+import { close, markSpam, restore } from "./set-aside.ts";
+
+const VERDICTS = {
+  approve: "approve",
+  decline: "decline",
+  mark_succeeded: "happened",
+  mark_failed: "did_not_happen",
+} as const;
+
+interface Assignment {
+  assigneeId?: number | null | undefined;
+  team?: string | undefined;
+}
+
+export const commandHandlers: Handlers<typeof commandRoutes> = {
+  createTicket,
+  approve: onTicket(approve),
+  undo: onTicket(undo),
+  recategorise: onTicket(recategorise),
+  assign: onTicket(assign),
+  close: onTicket(close),
+  markSpam: onTicket(markSpam),
+  restore: onTicket(restore),
+  merge: onTicket(merge),
+  retry: onTicket(retry),
+  correctCustomer: onTicket(correctCustomer),
+
+  // A note is as good whatever has become of the ticket.
+  addNote: (input, context) =>
+    onTicket(async (command) => {
+      await command.record("note", {}, { text: input.text });
+      return command.ticket;
+    })({ ...input, step: undefined }, context),
+
+  decideAction: onTicket(async (command, { actionId, decision, amount, sendReply }) => {
+    const { tx, ticket, actor: by } = command;
+    const verdict = VERDICTS[decision];
+    const decided = await decideAction(tx, ticket, { actionId, by, verdict, amount, sendReply });
+    if (decided.changed && verdict === "approve") {
+      await confirmCategory(command, await proposingDecision(command, actionId));
+    }
+    return auditAction(command, decided);
+  }),
+
+  async proposeRefund(input, context) {
+    const { db, settings } = context.runtime;
+    const { customer } = await loadTicket(db, input.id);
+    const shop = openShop(settings.current().settings.shop);
+    if (!shop?.refunds) throw new TriagedeskError("no_refunds", "Connect a shop that can make refunds.");
+    const order = customer === null ? null : await shop.findOrder(input.orderNumber, customer);
+    return onTicket(async (command) =>
+      auditAction(command, await proposeRefund(command.tx, command.ticket, { order, by: command.actor })),
+    )(input, context);
+  },
+
+  async bulk({ ids, command: name, category = "", ...assignment }, context) {
+    if (name === "recategorise" && !category) {
+      throw new InputError([{ path: ["category"], message: "is required to recategorise" }]);
+    }
+    const work = {
+      close,
+      spam: markSpam,
+      restore,
+      retry,
+      assign: (command: Command) => assign(command, assignment, context),
+      recategorise: (command: Command) => recategorise(command, { category }),
+    }[name];
+    const items: { id: number; problem: string | null }[] = [];
+    for (const id of new Set(ids)) {
+      try {
+        await runCommand(context, { id }, work);
+        items.push({ id, problem: null });
+      } catch (error) {
+        if (!(error instanceof TriagedeskError) || error instanceof InputError) throw error;
+        items.push({ id, problem: error.message });
+      }
+    }
+    return { items };
+  },
+};
+
+/** A handler that runs a command and answers with the ticket as it then stands. */
+function onTicket<Input>(
+  work: (command: Command, input: Input, context: Context) => Promise<Ticket>,
+): (input: Input & Target, context: Context) => Promise<Detail> {
+  return async (input, context) => {
+    const { id } = await runCommand(context, input, (command) => work(command, input, context));
+    return readTicket(context, id);
+  };
+}
+
+async function assign(command: Command, { assigneeId, team }: Assignment, context: Context): Promise<Ticket> {
+  const { tx, ticket } = command;
+  if (assigneeId === undefined && team === undefined) {
+    throw new InputError([{ path: [], message: "Give an assigneeId or a team" }]);
+  }
+  checkTeams(context.runtime, "team", team === undefined ? [] : [team]);
+  const [user] = await tx.query<{ name: string }>("SELECT name FROM users WHERE id = $1 AND NOT disabled", [
+    assigneeId ?? null,
+  ]);
+  if (assigneeId && !user) throw new InputError([{ path: ["assigneeId"], message: "is not an active user" }]);
+  // Another team's ticket is no longer its old agent's.
+  const change = {
+    team,
+    assigneeId: assigneeId ?? (assigneeId === null || team !== ticket.team ? null : undefined),
+  };
+  await command.record("assigned", { ...change, assignee: user?.name });
+  return changeTicket(tx, ticket, change);
+}
+
+/** The pass that proposed an action. Null when an agent proposed it, which says nothing of the category. */
+async function proposingDecision({ tx, ticket }: Command, actionId: number): ReturnType<typeof loadDecision> {
+  const byAgent = await tx.query(
+    "SELECT FROM events WHERE ticket_id = $1 AND type = 'action_proposed' AND actor IS NOT NULL AND data->>'actionId' = $2",
+    [ticket.id, String(actionId)],
+  );
+  return byAgent.length > 0 ? null : loadDecision(tx, ticket.decisionId);
+}
+
+async function auditAction(command: Command, { ticket, actionId, changed }: Decided): Promise<Ticket> {
+  const [action] = await command.tx.query<{ status: string }>(
+    "SELECT status, tool, order_number, amount, currency FROM actions WHERE id = $1",
+    [actionId],
+  );
+  if (changed && action) {
+    const { status, ...detail } = action;
+    await audit(command.tx, command, `action.${status}`, { ticketId: ticket.id, actionId, ...detail });
+  }
+  return ticket;
+}

@@ -1,0 +1,77 @@
+import { TriagedeskError } from "../../../shared/errors.ts";
+import { isUsableAddress } from "../../../shared/mail/addresses.ts";
+import { addEvents } from "../../../shared/pipeline/trace.ts";
+import { sameAddress } from "../../../shared/shop/order.ts";
+import { cancelPending } from "../../../shared/tickets/cancel-pending.ts";
+import { changeTicket, lockTicket, type TicketFields } from "../../../shared/tickets/change-ticket.ts";
+import type { Ticket } from "../../../shared/tickets/ticket.ts";
+import { InputError } from "../http/answer-error.ts";
+import { found } from "../http/handler.ts";
+import { refuseUnsettled, refuseWhileProcessing, type Command } from "./run-command.ts";
+import { finish } from "./set-aside.ts";
+
+export async function retry(command: Command): Promise<Ticket> {
+  const { tx, ticket } = command;
+  if (ticket.state !== "review")
+    throw new TriagedeskError("stale", "Only a ticket in review can be retried.");
+  // It may be answered automatically only if nothing but a failure ever brought a person to it.
+  const otherCauses = await tx.query(
+    `SELECT FROM events WHERE ticket_id = $1 AND (actor IS NOT NULL AND type NOT IN ('retried', 'handled', 'assigned')
+       OR type = 'handed_over' AND NOT data->'reasons' @> '[{"code": "stage_failed"}]')`,
+    [ticket.id],
+  );
+  await command.record("retried");
+  return readAgain(command, ticket, { handedOver: !ticket.failed || otherCauses.length > 0 });
+}
+
+export async function correctCustomer(command: Command, { customer }: { customer: string }): Promise<Ticket> {
+  if (!isUsableAddress(customer)) {
+    throw new InputError([{ path: ["customer"], message: "is not an address that mail can go to" }]);
+  }
+  const { ticket } = command;
+  if (customer === ticket.customer) return ticket;
+  refuseWhileProcessing(ticket);
+  await command.record("customer_corrected", {}, { from: ticket.customer, to: customer });
+  return readAgain(command, ticket, { customer, customerName: null });
+}
+
+/** Gives the ticket that remains. */
+export async function merge(command: Command, { into }: { into: number }): Promise<Ticket> {
+  const { tx, ticket, actor } = command;
+  if (into === ticket.id) throw new InputError([{ path: ["into"], message: "must be another ticket" }]);
+  const target = found(await lockTicket(tx, into), "ticket to merge into");
+  if (target.mergedInto !== null) {
+    throw new TriagedeskError("merged", `Ticket ${into} was itself merged into ticket ${target.mergedInto}.`);
+  }
+  if (!sameAddress(ticket.customer, target.customer)) {
+    throw new TriagedeskError("other_customer", "Only tickets of the same customer can be merged.");
+  }
+  for (const each of [ticket, target]) if (each.stage === "send") refuseWhileProcessing(each);
+
+  await finish(command, { state: "closed", mergedInto: into });
+  const [moved] = await tx.query<{ firstOpen: number | null }>(
+    `WITH messages AS (UPDATE messages SET ticket_id = $2 WHERE ticket_id = $1 RETURNING id, author),
+       actions AS (UPDATE actions SET ticket_id = $2 WHERE ticket_id = $1),
+       replies AS (UPDATE replies SET ticket_id = $2 WHERE ticket_id = $1 AND status IN ('sending', 'uncertain')),
+       earlier AS (UPDATE tickets SET merged_into = $2 WHERE merged_into = $1)
+     SELECT min(id) FILTER (WHERE author = 'customer' AND id > $3) AS first_open FROM messages`,
+    [ticket.id, into, ticket.answeredThrough],
+  );
+  await command.record("merged", { into });
+  await addEvents(tx, into, [{ type: "merged_from", actor, data: { from: ticket.id } }]);
+  const fields = {
+    mailboxes: [...new Set([...target.mailboxes, ...ticket.mailboxes])],
+    humanReplied: target.humanReplied || ticket.humanReplied,
+  };
+  const firstOpen = moved?.firstOpen ?? null;
+  if (firstOpen === null && ticket.state !== "review") return changeTicket(tx, target, fields);
+  const answeredThrough = Math.min(target.answeredThrough, (firstOpen ?? Infinity) - 1);
+  return readAgain(command, target, { ...fields, answeredThrough });
+}
+
+/** Sends a ticket back to the classifier. Its draft and proposal were made for other facts, and are withdrawn. */
+async function readAgain({ tx }: Command, ticket: Ticket, fields: TicketFields): Promise<Ticket> {
+  await refuseUnsettled(tx, ticket);
+  await cancelPending(tx, ticket.id);
+  return changeTicket(tx, ticket, { stage: "classify", decisionId: null, handedOver: true, ...fields });
+}

@@ -1,0 +1,108 @@
+import { only, type Queryable } from "../../../shared/database/database.ts";
+import { TriagedeskError } from "../../../shared/errors.ts";
+import { enqueueTickets } from "../../../shared/pipeline/enqueue-tickets.ts";
+import { addEvents } from "../../../shared/pipeline/trace.ts";
+import type { SettingsVersion } from "../../../shared/settings/settings-store.ts";
+import { lockTicket } from "../../../shared/tickets/change-ticket.ts";
+import type { Ticket } from "../../../shared/tickets/ticket.ts";
+import { audit } from "../access/audit-log.ts";
+import { found, type Context } from "../http/handler.ts";
+
+// A tab left open over lunch is not handling time.
+const MAX_HANDLING_MS = 30 * 60_000;
+
+export interface Target {
+  id: number;
+  step?: number | undefined;
+  handlingMs?: number | undefined;
+  /** A second ticket that the command locks. */
+  into?: number;
+}
+
+/** A locked ticket, and who is acting on it. */
+export interface Command extends SettingsVersion {
+  tx: Queryable;
+  ticket: Ticket;
+  actor: string;
+  /** Adds to the ticket's history and the audit log. `personal` fields go to the history alone. */
+  record(type: string, detail?: object, personal?: object): Promise<void>;
+}
+
+/** Runs an agent's command in one transaction, unless the ticket has moved on since they saw it. */
+export async function runCommand(
+  { runtime, caller }: Context,
+  { id, step, handlingMs, into }: Target,
+  work: (command: Command) => Promise<Ticket>,
+): Promise<Ticket> {
+  const { actor } = caller;
+  const next = await runtime.db.transaction(async (tx) => {
+    // Lowest first, so that two merges in opposite directions cannot deadlock.
+    if (into !== undefined && into < id) await lockTicket(tx, into);
+    const ticket = found(await lockTicket(tx, id), "ticket");
+    if (ticket.mergedInto !== null) {
+      throw new TriagedeskError("merged", `This ticket was merged into ticket ${ticket.mergedInto}.`);
+    }
+    if (step !== undefined && step !== ticket.step) throw await explainStale(tx, ticket);
+    if (handlingMs) {
+      await addEvents(tx, id, [
+        { type: "handled", actor, data: { ms: Math.min(handlingMs, MAX_HANDLING_MS) } },
+      ]);
+    }
+    return work({
+      ...runtime.settings.current(),
+      tx,
+      ticket,
+      actor,
+      async record(type, detail = {}, personal = {}) {
+        await addEvents(tx, id, [{ type, actor, data: { ...detail, ...personal } }]);
+        await audit(tx, caller, `ticket.${type}`, { ticketId: id, ...detail });
+      },
+    });
+  });
+  await enqueueTickets(runtime.queues, [next]);
+  return next;
+}
+
+/** Says what happened last. */
+export async function explainStale(tx: Queryable, ticket: Ticket): Promise<TriagedeskError> {
+  const [last] = await tx.query<{ what: string }>(
+    `SELECT CASE author WHEN 'customer' THEN 'The customer has written again' ELSE 'A reply has been sent' END AS what,
+       received_at AS at FROM messages
+     WHERE ticket_id = $1 AND author <> 'machine' AND id > (SELECT min(id) FROM messages WHERE ticket_id = $1)
+     UNION ALL SELECT actor || CASE type WHEN 'approved' THEN ' has approved a reply' ELSE ' has changed it' END, created_at
+     FROM events WHERE ticket_id = $1 AND actor IS NOT NULL AND type NOT IN ('handled', 'note', 'assigned')
+     ORDER BY at DESC LIMIT 1`,
+    [ticket.id],
+  );
+  const cause = last ? ` ${last.what}.` : "";
+  return new TriagedeskError("stale", `This ticket has moved on.${cause} Look at it again.`);
+}
+
+export function refuseWhileProcessing({ stage }: Ticket): void {
+  if (stage === null) return;
+  const what = stage === "send" ? "A reply is on its way" : "Triagedesk is working on this ticket";
+  throw new TriagedeskError("stale", `${what}. Look at it again in a moment.`);
+}
+
+/** A reply or refund that has begun must be settled on an open ticket, where somebody will see how it ended. */
+export async function refuseUnsettled(tx: Queryable, ticket: Ticket): Promise<void> {
+  const [unsettled] = await tx.query<{ status: string }>(
+    `SELECT status FROM actions WHERE ticket_id = $1 AND status IN ('running', 'unknown')
+     UNION ALL SELECT status FROM replies WHERE ticket_id = $1 AND status = 'sending' AND $2`,
+    [ticket.id, ticket.stage !== null],
+  );
+  if (!unsettled) return;
+  throw unsettled.status === "unknown"
+    ? new TriagedeskError("action_unsettled", "First find out whether the action happened, and mark it so.")
+    : new TriagedeskError("stale", "A reply or action is under way. Look at the ticket again in a moment.");
+}
+
+/** The newest customer message, or on a ticket with none, the newest of any kind. */
+export async function lastMessageId(tx: Queryable, ticket: Ticket): Promise<number> {
+  return only(
+    await tx.query<{ id: number }>(
+      "SELECT coalesce(max(id) FILTER (WHERE author = 'customer'), max(id), 0) AS id FROM messages WHERE ticket_id = $1",
+      [ticket.id],
+    ),
+  ).id;
+}

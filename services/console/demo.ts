@@ -1,0 +1,27 @@
+import type { demoRoutes } from "./contract/demo.ts";
+import { DONE, found, type Handlers } from "./http/handler.ts";
+
+interface DemoMail {
+  subject: string;
+  text: string;
+  at: Date | string;
+  direction: "sent" | "received";
+}
+
+/** Lets a visitor play a customer of the sample mailbox. */
+export interface Demo {
+  customers: { email: string; name: string; orders: string[] }[];
+  send(mail: { from: string; subject: string; text: string }): unknown;
+  mailFor(address: string): DemoMail[] | Promise<DemoMail[]>;
+}
+
+export const demoHandlers: Handlers<typeof demoRoutes> = {
+  listDemoCustomers: (_, { demo }) => ({ items: found(demo, "route outside the demo").customers }),
+  async sendDemoMail(mail, { demo }) {
+    await found(demo, "route outside the demo").send(mail);
+    return DONE;
+  },
+  listDemoMail: async ({ address }, { demo }) => ({
+    items: await found(demo, "route outside the demo").mailFor(address),
+  }),
+};

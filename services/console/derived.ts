@@ -1,0 +1,68 @@
+import { lockName, only, type Database } from "../../shared/database/database.ts";
+import { refreshFacts } from "../../shared/metrics/refresh-facts.ts";
+import { repeat, type Stoppable } from "../../shared/repeat.ts";
+import type { Runtime } from "../../shared/runtime.ts";
+import { indexTickets } from "./search/index-tickets.ts";
+
+const REFRESH_INTERVAL_MS = 2000;
+const CHANGES_A_BATCH = 2000;
+
+/** The dashboard's facts and the search index, which follow the record without slowing the stages. */
+export interface Derived extends Stoppable {
+  /** Takes in what changed before the call. False when more is waiting than a request should wait for. */
+  catchUp(): Promise<boolean>;
+  /** Rises after tickets have changed. */
+  revision(): Promise<number>;
+}
+
+export function keepDerived({ db, log }: Pick<Runtime, "db" | "log">): Derived {
+  let stopped = false;
+  let running: Promise<unknown> = Promise.resolve();
+  let queued: Promise<boolean> | undefined;
+
+  // Callers share the batch that has not begun, since the one in hand may have missed their change.
+  function catchUp(): Promise<boolean> {
+    if (!queued) {
+      queued = running.then(() => {
+        queued = undefined;
+        return refreshBatch(db);
+      });
+      running = queued.catch(() => undefined);
+    }
+    return queued;
+  }
+
+  const refreshing = repeat("refresh figures and search", REFRESH_INTERVAL_MS, log, async () => {
+    for (let done = false; !done && !stopped;) done = await catchUp();
+  });
+  return {
+    catchUp,
+    async revision() {
+      const sql = "SELECT last_value + is_called::int AS revision FROM ticket_revision";
+      return only(await db.query<{ revision: number }>(sql)).revision;
+    },
+    async stop() {
+      stopped = true;
+      await refreshing.stop();
+      await running;
+    },
+  };
+}
+
+async function refreshBatch(db: Database): Promise<boolean> {
+  if ((await db.query("SELECT FROM ticket_changes LIMIT 1")).length === 0) return true;
+  const taken = await db.transaction(async (tx) => {
+    // Otherwise a replica could overwrite newer facts with older ones.
+    await lockName(tx, "derived");
+    const changes = await tx.query<{ ticketId: number }>(
+      "DELETE FROM ticket_changes WHERE id = ANY (ARRAY (SELECT id FROM ticket_changes ORDER BY id LIMIT $1)) RETURNING ticket_id",
+      [CHANGES_A_BATCH],
+    );
+    const ids = [...new Set(changes.map(({ ticketId }) => ticketId))];
+    await refreshFacts(tx, ids);
+    await indexTickets(tx, ids);
+    return changes.length;
+  });
+  await db.query("SELECT nextval('ticket_revision')");
+  return taken < CHANGES_A_BATCH;
+}

@@ -1,0 +1,20 @@
+import { accessHandlers } from "./access/handlers.ts";
+import { commandHandlers } from "./commands/handlers.ts";
+import type { routes } from "./contract/routes.ts";
+import { demoHandlers } from "./demo.ts";
+import type { Handlers } from "./http/handler.ts";
+import { libraryHandlers } from "./library.ts";
+import { reportHandlers } from "./reports/handlers.ts";
+import { settingsHandlers } from "./settings/handlers.ts";
+import { ticketHandlers } from "./tickets/handlers.ts";
+
+/** A route in contract/routes.ts with no handler here does not compile. */
+export const handlers: Handlers<typeof routes> = {
+  ...accessHandlers,
+  ...ticketHandlers,
+  ...commandHandlers,
+  ...settingsHandlers,
+  ...libraryHandlers,
+  ...reportHandlers,
+  ...demoHandlers,
+};

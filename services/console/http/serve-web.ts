@@ -1,0 +1,26 @@
+import { readFile } from "node:fs/promises";
+import { fileURLToPath } from "node:url";
+import express, { type Router } from "express";
+import { TriagedeskError } from "../../../shared/errors.ts";
+
+// The sources, when they are run as they are, serve the built app too.
+const FOLDER = fileURLToPath(
+  new URL(
+    import.meta.url.endsWith(".ts") ? "../../../dist/services/console/web/" : "../web/",
+    import.meta.url,
+  ),
+);
+
+/** Serves the React app, whose own router reads the path. */
+export function serveWeb(): Router {
+  return express
+    .Router()
+    .use("/assets", express.static(`${FOLDER}assets`, { immutable: true, maxAge: "1y", fallthrough: false }))
+    .use(express.static(FOLDER, { index: false }))
+    .get("/{*path}", async (_request, response) => {
+      const page = await readFile(`${FOLDER}index.html`, "utf8").catch((cause: unknown) => {
+        throw new TriagedeskError("unavailable", "The console is not built. Run npm run build.", { cause });
+      });
+      response.set("Cache-Control", "no-store").send(page.replaceAll("CSP_NONCE", response.locals.nonce));
+    });
+}

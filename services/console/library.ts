@@ -1,0 +1,112 @@
+import { createHash } from "node:crypto";
+import { deleteArticle, listArticles, saveArticle } from "../../shared/articles/article-store.ts";
+import type { Article, ArticleInput } from "../../shared/articles/article.ts";
+import { only, type Queryable } from "../../shared/database/database.ts";
+import { TriagedeskError } from "../../shared/errors.ts";
+import type { Runtime } from "../../shared/runtime.ts";
+import { DEFAULT_TEMPLATES } from "../../shared/templates/default-templates.ts";
+import { audit } from "./access/audit-log.ts";
+import type { libraryRoutes } from "./contract/library.ts";
+import type { OutputOf } from "./contract/routes.ts";
+import { DONE, found, type Context, type Handlers } from "./http/handler.ts";
+
+/** An article from the knowledge folder has no row, so its id is its path's hash, above any row's. */
+const FOLDER_IDS = 2 ** 30;
+
+type SavedReply = OutputOf<"createSavedReply">;
+type AnyArticle = Omit<Article, "updatedBy"> & { path: string | null };
+
+export const libraryHandlers: Handlers<typeof libraryRoutes> = {
+  listSavedReplies: async (_, { runtime }) => ({
+    items: await runtime.db.query<SavedReply>("SELECT * FROM saved_replies ORDER BY title, id"),
+  }),
+
+  createSavedReply: ({ title, text }, context) =>
+    recorded(context, "saved_reply.created", async (tx) =>
+      only(
+        await tx.query<SavedReply>("INSERT INTO saved_replies (title, text) VALUES ($1, $2) RETURNING *", [
+          title,
+          text,
+        ]),
+      ),
+    ),
+
+  updateSavedReply: ({ id, title, text }, context) =>
+    recorded(context, "saved_reply.changed", async (tx) => {
+      const sql = "UPDATE saved_replies SET title = $2, text = $3 WHERE id = $1 RETURNING *";
+      return found((await tx.query<SavedReply>(sql, [id, title, text]))[0], "saved reply");
+    }),
+
+  async deleteSavedReply({ id }, context) {
+    await recorded(context, "saved_reply.deleted", async (tx) => {
+      const [reply] = await tx.query<SavedReply>("DELETE FROM saved_replies WHERE id = $1 RETURNING *", [id]);
+      return found(reply, "saved reply");
+    });
+    return DONE;
+  },
+
+  listArticles: async (_, { runtime }) => ({ items: await allArticles(runtime) }),
+
+  getArticle: async ({ id }, { runtime }) =>
+    found(
+      (await allArticles(runtime)).find((article) => article.id === id),
+      "article",
+    ),
+
+  createArticle: (article, context) => writeArticle(context, { ...article, url: article.url ?? null }),
+
+  updateArticle: (article, context) => writeArticle(context, { ...article, url: article.url ?? null }),
+
+  async deleteArticle({ id }, context) {
+    refuseFolderArticle(id);
+    await recorded(context, "article.deleted", async (tx) =>
+      found((await deleteArticle(tx, id)) && { id }, "article"),
+    );
+    return DONE;
+  },
+
+  listTemplates: () => ({
+    items: Object.entries(DEFAULT_TEMPLATES).map(([id, template]) => ({ id, ...template })),
+  }),
+};
+
+function recorded<Row extends { id: number; title?: string }>(
+  { runtime, caller }: Context,
+  action: string,
+  change: (tx: Queryable) => Promise<Row>,
+): Promise<Row> {
+  return runtime.db.transaction(async (tx) => {
+    const row = await change(tx);
+    await audit(tx, caller, action, { id: row.id, title: row.title });
+    return row;
+  });
+}
+
+async function allArticles({ db, settings }: Runtime): Promise<AnyArticle[]> {
+  const { readArticleFolder } = await import("../../shared/articles/read-folder.ts");
+  const folder = await readArticleFolder(settings.current().settings.knowledge);
+  return [
+    ...(await listArticles(db)).map((article) => ({ ...article, path: null })),
+    ...folder.articles.map((article) => ({
+      ...article,
+      id: FOLDER_IDS + (createHash("sha256").update(article.path).digest().readUInt32BE() % FOLDER_IDS),
+    })),
+  ];
+}
+
+function writeArticle(context: Context, article: ArticleInput & { id?: number }): Promise<AnyArticle> {
+  refuseFolderArticle(article.id ?? 0);
+  return recorded(context, article.id ? "article.changed" : "article.created", async (tx) => ({
+    ...found(await saveArticle(tx, article, context.caller.actor), "article"),
+    path: null,
+  }));
+}
+
+function refuseFolderArticle(id: number): void {
+  if (id >= FOLDER_IDS) {
+    throw new TriagedeskError(
+      "managed_by_file",
+      "This article is a file in the knowledge folder. Change it there.",
+    );
+  }
+}

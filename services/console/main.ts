@@ -1,0 +1,44 @@
+import { listen } from "../../shared/http/listen.ts";
+import type { Runtime, Service } from "../../shared/runtime.ts";
+import { createLinks } from "./access/links.ts";
+import { hasUsers, visitingAdministrator } from "./access/users.ts";
+import { createApp } from "./app.ts";
+import type { Demo } from "./demo.ts";
+import { keepDerived } from "./derived.ts";
+
+export interface ConsoleOptions {
+  isReady(): boolean | Promise<boolean>;
+  demo?: Demo | undefined;
+}
+
+export interface RunningConsole extends Service {
+  url: string;
+  /** Creates the first administrator. Null once there is a user. */
+  setupLink: string | null;
+  /** Signs in as this administrator, made if missing, for as long as the process runs. For the demo. */
+  createSignInLink(person: { email: string; name: string }): Promise<string>;
+}
+
+export async function startConsole(runtime: Runtime, options: ConsoleOptions): Promise<RunningConsole> {
+  const { db, env } = runtime;
+  const needsSetup = !(await hasUsers(db));
+  const links = createLinks(runtime.secrets);
+  const derived = keepDerived(runtime);
+  const app = createApp({ runtime, links, derived, demo: options.demo }, () => options.isReady());
+  const server = await listen(app, env).catch(async (error: unknown) => {
+    await derived.stop();
+    throw error;
+  });
+  const base = env.publicUrl ?? server.url;
+  return {
+    url: server.url,
+    setupLink: needsSetup ? `${base}/setup#${links.setupToken()}` : null,
+    async createSignInLink(person) {
+      return `${base}/link#${links.signInToken(await visitingAdministrator(db, person))}`;
+    },
+    async stop() {
+      await server.stop();
+      await derived.stop();
+    },
+  };
+}

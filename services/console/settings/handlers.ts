@@ -1,0 +1,158 @@
+import { isDeepStrictEqual } from "node:util";
+import { starterExamples } from "../../../shared/categories/category-examples.ts";
+import { only } from "../../../shared/database/database.ts";
+import { messageOf, TriagedeskError } from "../../../shared/errors.ts";
+import { finishAuthorization, startAuthorization } from "../../../shared/mailbox/oauth.ts";
+import { MAILBOX_PRESETS } from "../../../shared/mailbox/presets.ts";
+import type { DryRunResult } from "../../../shared/pipeline/dry-run.ts";
+import { askClassifier } from "../../../shared/pipeline/questions.ts";
+import type { MailboxSettings } from "../../../shared/settings/sections/mailboxes.ts";
+import type { SettingsVersion } from "../../../shared/settings/settings-store.ts";
+import { findCategory, parseSettings, type Settings } from "../../../shared/settings/settings.ts";
+import { openShop } from "../../../shared/shop/open-shop.ts";
+import { audit } from "../access/audit-log.ts";
+import { newToken } from "../access/credentials.ts";
+import type { OutputOf } from "../contract/routes.ts";
+import type { settingsRoutes } from "../contract/settings.ts";
+import { InputError } from "../http/answer-error.ts";
+import { DONE, found, type Context, type Handlers } from "../http/handler.ts";
+import { idCursor, pageOf } from "../http/page.ts";
+import { hideSecrets, isFields } from "./secrets.ts";
+import { saveAttempt, takeAttempt, withSecrets } from "./with-secrets.ts";
+
+type Version = OutputOf<"listSettingsVersions">["items"][number];
+type Example = OutputOf<"listLearnedExamples">["items"][number];
+
+export const settingsHandlers: Handlers<typeof settingsRoutes> = {
+  getWorkspace: (_, context) => workspace(context),
+
+  async setPaused({ paused }, context) {
+    const { runtime, caller } = context;
+    // Anyone may pull the brake.
+    if (!paused && caller.role !== "admin") {
+      throw new TriagedeskError("forbidden", "Only an administrator can resume.");
+    }
+    const note = paused ? "Paused" : "Resumed";
+    await runtime.settings.update({ paused }, { author: caller.actor, note });
+    await audit(runtime.db, caller, paused ? "settings.paused" : "settings.resumed");
+    return workspace(context);
+  },
+
+  getSettings: async (_, { runtime }) => hideSecrets(await runtime.settings.fresh()),
+
+  async updateSettings({ sections, ...given }, context) {
+    if (!isFields(sections)) throw new InputError([{ path: ["sections"], message: "expected an object" }]);
+    const restored = await withSecrets(context, sections);
+    return audited(context, "settings.changed", () =>
+      context.runtime.settings.update(restored, { ...given, author: context.caller.actor }),
+    );
+  },
+
+  async listSettingsVersions({ limit, cursor }, { runtime }) {
+    const rows = await runtime.db.query<Version>(
+      `SELECT version, author, note, created_at FROM settings_versions
+       WHERE $1::integer IS NULL OR version < $1 ORDER BY version DESC LIMIT $2`,
+      [idCursor(cursor), limit + 1],
+    );
+    return pageOf(rows, limit, ({ version }) => version);
+  },
+
+  getSettingsVersion: async ({ version }, { runtime }) => hideSecrets(await runtime.settings.read(version)),
+
+  rollBackSettings: ({ version }, context) =>
+    audited(context, "settings.rolled_back", () =>
+      context.runtime.settings.rollBack(version, { author: context.caller.actor }),
+    ),
+
+  listMailboxPresets: (_, context) => ({ items: MAILBOX_PRESETS, redirectUri: redirectUriOf(context) }),
+
+  async testMailbox({ mailbox }, context) {
+    const { checkMailbox } = await import("../../../shared/mailbox/check-mailbox.ts");
+    return checkMailbox(await readMailbox(context, mailbox), context.runtime);
+  },
+
+  async startMailboxOAuth(input, context) {
+    const mailbox = await readMailbox(context, input.mailbox);
+    const redirectUri = redirectUriOf(context);
+    const { url, state, verifier } = startAuthorization(mailbox, redirectUri);
+    await saveAttempt(context, state, { mailbox, verifier, redirectUri });
+    return { url };
+  },
+
+  async finishMailboxOAuth({ code, state }, context) {
+    const { mailbox, verifier, redirectUri } = (await takeAttempt(context, state)) ?? {};
+    if (!mailbox || !verifier || !redirectUri) {
+      throw new TriagedeskError("oauth_failed", "This sign-in has expired or was used. Start it again.");
+    }
+    const signedIn = await finishAuthorization(mailbox, { code, verifier, redirectUri });
+    return { mailbox: hideSecrets(signedIn, await saveAttempt(context, newToken(), { mailbox: signedIn })) };
+  },
+
+  async testShop({ shop }, context) {
+    const opened = openShop(parseSettings(await withSecrets(context, { shop })).shop);
+    if (!opened) throw new InputError([{ path: ["shop"], message: "is required" }]);
+    return opened.check().then(
+      (detail) => ({ ok: true, problem: null, detail }),
+      (error: unknown) => ({ ok: false, problem: messageOf(error), detail: null }),
+    );
+  },
+
+  listStarterExamples({ category }, { runtime }) {
+    const removed = findCategory(runtime.settings.current().settings, category)?.removedExamples ?? [];
+    return { items: starterExamples(category).map((text) => ({ text, removed: removed.includes(text) })) };
+  },
+
+  async listLearnedExamples({ limit, cursor, category = null }, { runtime }) {
+    const rows = await runtime.db.query<Example>(
+      `SELECT * FROM examples WHERE ($1::integer IS NULL OR id < $1) AND ($2::text IS NULL OR category = $2)
+       ORDER BY id DESC LIMIT $3`,
+      [idCursor(cursor), category, limit + 1],
+    );
+    return pageOf(rows, limit, ({ id }) => id);
+  },
+
+  removeLearnedExample: ({ id }, { runtime, caller }) =>
+    runtime.db.transaction(async (tx) => {
+      const [example] = await tx.query<Example>("DELETE FROM examples WHERE id = $1 RETURNING category", [
+        id,
+      ]);
+      await audit(tx, caller, "example.removed", { id, category: found(example, "example").category });
+      return DONE;
+    }),
+
+  tryMessage: (message, { runtime }) => askClassifier<DryRunResult>(runtime, "try", message),
+};
+
+function workspace({ runtime, demo }: Context): OutputOf<"getWorkspace"> {
+  const { settings, managed } = runtime.settings.current();
+  return {
+    ...settings,
+    company: settings.company.name,
+    pauseManaged: managed.includes("paused"),
+    undoSeconds: settings.replies.undoSeconds,
+    demo: demo !== undefined,
+    hasModel: runtime.env.model !== null,
+    hasShop: !!settings.shop,
+  };
+}
+
+async function audited(
+  { runtime, caller }: Context,
+  action: string,
+  change: () => Promise<SettingsVersion>,
+): Promise<SettingsVersion> {
+  const before = await runtime.settings.fresh();
+  const after = await change();
+  const names = Object.keys({ ...before.settings, ...after.settings }) as (keyof Settings)[];
+  const sections = names.filter((name) => !isDeepStrictEqual(before.settings[name], after.settings[name]));
+  if (sections.length > 0) await audit(runtime.db, caller, action, { version: after.version, sections });
+  return hideSecrets(after);
+}
+
+async function readMailbox(context: Context, mailbox: unknown): Promise<MailboxSettings> {
+  return only(parseSettings(await withSecrets(context, { mailboxes: [mailbox] })).mailboxes);
+}
+
+function redirectUriOf({ runtime, request }: Context): string {
+  return `${runtime.env.publicUrl ?? `${request.protocol}://${request.host}`}/oauth/callback`;
+}

@@ -1,0 +1,92 @@
+import type { Issue } from "../../../shared/settings/describe-issues.ts";
+import { SettingsError } from "../../../shared/settings/settings.ts";
+import { REDACTED } from "../contract/route.ts";
+
+const SECRETS = ["password", "token", "secret", "secretKey", "clientSecret", "refreshToken", "slackUrl"];
+/** What decides who receives a secret, and who could read it on the way. */
+const DESTINATION = ["type", "url", "host", "port", "tls", "ca", "provider", "tokenUrl"];
+/** What tells the items of a list apart, whatever their order. */
+const IDENTITY = ["address", "name", "url"];
+
+type Fields = Record<string, unknown>;
+
+/** Finds the mailbox, from an OAuth sign-in, whose secrets were hidden with this tag after the dots. */
+export type Tagged = (tag: string) => unknown;
+
+export function hideSecrets<Value>(value: Value, tag = ""): Value {
+  return JSON.parse(
+    JSON.stringify(value, (key, item: unknown) =>
+      SECRETS.includes(key) && typeof item === "string" && item !== "" ? REDACTED + tag : item,
+    ),
+  ) as Value;
+}
+
+/** Puts stored secrets back in place of their dots, but only where they would go to the same server as before. */
+export function restoreSecrets(given: Fields, stored: object, tagged: Tagged): Fields {
+  const issues: Issue[] = [];
+
+  function restore(value: unknown, old: unknown, path: PropertyKey[], parents: [Fields, Fields]): unknown {
+    if (Array.isArray(value)) {
+      return value.map((item, index) => restore(item, counterpart(item, old), [...path, index], parents));
+    }
+    if (!isFields(value) || path.length > MAX_DEPTH) return value;
+    const entries = Object.entries(value).map(([key, item]): [string, unknown] => {
+      if (!SECRETS.includes(key) || typeof item !== "string" || !item.startsWith(REDACTED)) {
+        return [key, restore(item, fieldsOf(old)[key], [...path, key], [value, fieldsOf(old)])];
+      }
+      const holder = String(path.at(-1));
+      const tag = item.slice(REDACTED.length);
+      const oldParent = tag ? fieldsOf(tagged(tag)) : parents[1];
+      const oldHolder = fieldsOf(tag ? oldParent[holder] : old);
+      const moved =
+        differs(value, oldHolder) ||
+        alsoSentTo(holder, parents[0]).some((server) => differs(parents[0][server], oldParent[server]));
+      if (typeof oldHolder[key] !== "string") {
+        issues.push({ path: [...path, key], message: "has no stored value to keep; type it" });
+      } else if (moved) {
+        issues.push({ path: [...path, key], message: "must be given again, because its server has changed" });
+      }
+      return [key, oldHolder[key]];
+    });
+    return Object.fromEntries(entries);
+  }
+
+  const restored = restore(given, stored, [], [{}, {}]);
+  if (issues.length > 0) throw new SettingsError("the settings", issues);
+  return fieldsOf(restored);
+}
+
+// Secrets lie no deeper than mailboxes[0].imap.password.
+const MAX_DEPTH = 3;
+
+/** A mailbox's access token goes to both its servers, and SMTP with no password of its own may use IMAP's. */
+function alsoSentTo(holder: string, mailbox: Fields): string[] {
+  if (holder === "oauth") return ["imap", "smtp"];
+  return holder === "imap" && !fieldsOf(mailbox.smtp).password ? ["smtp"] : [];
+}
+
+function differs(one: unknown, other: unknown): boolean {
+  const destination = (fields: unknown): string =>
+    JSON.stringify(DESTINATION.map((key) => spelling(fieldsOf(fields)[key])));
+  return destination(one) !== destination(other);
+}
+
+/** A port may come as text. */
+function spelling(value: unknown): unknown {
+  return typeof value === "number" ? String(value) : (value ?? null);
+}
+
+function counterpart(item: unknown, list: unknown): unknown {
+  const key = IDENTITY.find((name) => typeof fieldsOf(item)[name] === "string");
+  if (!key || !Array.isArray(list)) return undefined;
+  const identity = (each: unknown): string => String(fieldsOf(each)[key]).trim().toLowerCase();
+  return list.find((old) => identity(old) === identity(item));
+}
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+function fieldsOf(value: unknown): Fields {
+  return isFields(value) ? value : {};
+}

@@ -1,0 +1,106 @@
+import type { Queryable } from "../../../shared/database/database.ts";
+import { messageOf } from "../../../shared/errors.ts";
+import type { Mail } from "../../../shared/mail/mail.ts";
+import { openShop } from "../../../shared/shop/open-shop.ts";
+import { audit } from "../access/audit-log.ts";
+import type { OutputOf } from "../contract/routes.ts";
+import type { ticketRoutes } from "../contract/tickets.ts";
+import { found, type Handlers } from "../http/handler.ts";
+import { exportTickets } from "./export-tickets.ts";
+import { countViews, listTickets, readsDerived } from "./list-tickets.ts";
+import { recordPresence, viewersOf } from "./presence.ts";
+import { loadTicket, readTicket, summarise } from "./read-ticket.ts";
+
+export const ticketHandlers: Handlers<typeof ticketRoutes> = {
+  async listTickets(input, { runtime: { db }, caller, derived }) {
+    if (readsDerived(input)) await derived.catchUp();
+    const { items, nextCursor } = await listTickets(db, caller.user, input);
+    const ids = items.map(({ id }) => id);
+    const viewers = await viewersOf(db, ids, caller.user);
+    return {
+      items: items.map((ticket) => ({
+        ...summarise(ticket),
+        viewers: viewers.filter(({ ticketId }) => ticketId === ticket.id),
+      })),
+      nextCursor,
+    };
+  },
+
+  async exportTickets(filter, { runtime: { db }, caller, derived }) {
+    await derived.catchUp();
+    // Any mistake in the filter shows here, while an error can still be the answer.
+    await listTickets(db, caller.user, { ...filter, limit: 1 });
+    await audit(db, caller, "tickets.exported");
+    return { body: exportTickets(db, caller.user, filter), filename: "tickets.csv" };
+  },
+
+  async getChanges(_, { runtime, derived }) {
+    await derived.catchUp();
+    return { revision: await derived.revision(), settingsVersion: runtime.settings.current().version };
+  },
+
+  countViews: (_, { runtime, caller }) => countViews(runtime.db, caller.user),
+
+  getTicket: ({ id }, context) => readTicket(context, id),
+
+  async getTrace({ id }, { runtime: { db } }) {
+    await loadTicket(db, id);
+    type Event = OutputOf<"getTrace">["items"][number];
+    return { items: await db.query<Event>("SELECT * FROM events WHERE ticket_id = $1 ORDER BY id", [id]) };
+  },
+
+  async getOrders({ id }, { runtime }) {
+    const { customer } = await loadTicket(runtime.db, id);
+    const shop = openShop(runtime.settings.current().settings.shop);
+    try {
+      return {
+        connected: !!shop,
+        problem: null,
+        items: shop && customer ? await shop.ordersOf(customer) : [],
+      };
+    } catch (error) {
+      return { connected: true, problem: messageOf(error), items: [] };
+    }
+  },
+
+  async reportPresence(report, { runtime: { db }, caller: { user } }) {
+    if (user) await recordPresence(db, user, report);
+    return { viewers: await viewersOf(db, [report.id], user) };
+  },
+
+  async getMessage({ id }, { runtime }) {
+    const { text, raw } = await loadMessage(runtime.db, id);
+    const mail = await read(raw);
+    return { fullText: mail?.fullText || text, hasHtml: !!mail?.html };
+  },
+
+  async getMessageHtml({ id }, { runtime }) {
+    const mail = await read((await loadMessage(runtime.db, id)).raw);
+    const { MAIL_POLICY, sanitiseHtml } = await import("./sanitise-html.ts");
+    return { body: sanitiseHtml(found(mail?.html, "HTML part")), policy: MAIL_POLICY };
+  },
+
+  getMessageSource: async ({ id }, { runtime }) => ({
+    body: found((await loadMessage(runtime.db, id)).raw, "original message"),
+    filename: `message-${id}.eml`,
+  }),
+
+  async getAttachment({ id, index }, { runtime }) {
+    const mail = await read((await loadMessage(runtime.db, id)).raw);
+    const { content, filename } = found(mail?.attachments[index], "attachment");
+    return { body: content, filename: filename || `attachment-${index + 1}` };
+  },
+};
+
+async function loadMessage(db: Queryable, id: number): Promise<{ text: string; raw: Buffer | null }> {
+  const [message] = await db.query<{ text: string; raw: Buffer | null }>(
+    "SELECT text, raw FROM messages LEFT JOIN raw_messages ON message_id = id WHERE id = $1",
+    [id],
+  );
+  return found(message, "message");
+}
+
+async function read(raw: Buffer | null): Promise<Mail | null> {
+  const { readMail } = await import("../../../shared/mail/read-mail.ts");
+  return raw && readMail(raw);
+}

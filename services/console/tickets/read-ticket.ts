@@ -1,0 +1,80 @@
+import type { z } from "zod";
+import type { Queryable } from "../../../shared/database/database.ts";
+import type { Decision, Draft } from "../../../shared/pipeline/decision.ts";
+import { loadDecision } from "../../../shared/tickets/decisions.ts";
+import type { Ticket } from "../../../shared/tickets/ticket.ts";
+import type { TicketDetail, ticketDetailSchema, ticketSchema } from "../contract/tickets.ts";
+import { found, type Context } from "../http/handler.ts";
+import { viewersOf } from "./presence.ts";
+
+const MAX_SHOWN_CHARACTERS = 50_000;
+const MAX_PAST_TICKETS = 10;
+
+export type Detail = z.input<typeof ticketDetailSchema>;
+type Rows<List extends "messages" | "actions" | "replies" | "activity"> = TicketDetail[List][number];
+
+export function summarise(ticket: Ticket): z.input<typeof ticketSchema> {
+  return {
+    ...ticket,
+    reasons: ticket.reasons.map(({ text }) => text),
+    reasonCodes: ticket.reasons.map(({ code }) => code),
+  };
+}
+
+export async function loadTicket(db: Queryable, id: number): Promise<Ticket> {
+  return found((await db.query<Ticket>("SELECT * FROM tickets WHERE id = $1", [id]))[0], "ticket");
+}
+
+export async function readTicket({ runtime: { db }, caller }: Context, id: number): Promise<Detail> {
+  // The step is read first, so that what follows is never older than the step that a command will name.
+  const ticket = await loadTicket(db, id);
+  const withMerged = "ticket_id = ANY (ARRAY (SELECT id FROM tickets WHERE merged_into = $1) || $1::integer)";
+  const [decision, messages, actions, replies, activity, pastTickets, viewers] = await Promise.all([
+    loadDecision(db, ticket.decisionId),
+    db.query<Rows<"messages">>(
+      `SELECT id, author, kind, sender, authenticated, subject, left(text, $2) AS text, length(text) > $2 AS truncated,
+         attachments, problems, received_at FROM messages WHERE ticket_id = $1 ORDER BY id`,
+      [id, MAX_SHOWN_CHARACTERS],
+    ),
+    db.query<Rows<"actions">>("SELECT * FROM actions WHERE ticket_id = $1 ORDER BY id", [id]),
+    db.query<Rows<"replies">>("SELECT * FROM replies WHERE ticket_id = $1 ORDER BY id", [id]),
+    db.query<Rows<"activity">>(
+      `SELECT * FROM events WHERE ${withMerged} AND actor IS NOT NULL AND type <> 'handled' ORDER BY id`,
+      [id],
+    ),
+    db.query<Ticket>(
+      "SELECT * FROM tickets WHERE customer = $1 AND id <> $2 AND merged_into IS NULL ORDER BY id DESC LIMIT $3",
+      [ticket.customer, id, MAX_PAST_TICKETS],
+    ),
+    viewersOf(db, [id], caller.user),
+  ]);
+  const undoable = replies.some(({ status, approvedBy }) => status === "queued" && approvedBy !== null);
+  return {
+    ...summarise(ticket),
+    messages,
+    classification: decision?.classification ?? null,
+    routing: decision?.routing ?? null,
+    draft: await openDraft(db, ticket, decision),
+    actions,
+    replies,
+    activity,
+    undoUntil: undoable && ticket.stage === "send" ? ticket.runAt : null,
+    pastTickets: pastTickets.map(summarise),
+    viewers,
+  };
+}
+
+/** The draft that an agent may approve: not one that has gone out, nor one that a newer message has overtaken. */
+export async function openDraft(
+  db: Queryable,
+  ticket: Ticket,
+  decision: Decision | null,
+): Promise<Draft | null> {
+  if (ticket.state !== "review" || !decision?.draft) return null;
+  const overtaken = await db.query(
+    `SELECT FROM messages WHERE ticket_id = $1 AND id > $2 AND author = 'customer'
+     UNION ALL SELECT FROM replies WHERE decision_id = $3 AND status = 'sent'`,
+    [ticket.id, decision.messageId, decision.id],
+  );
+  return overtaken.length > 0 ? null : decision.draft;
+}
