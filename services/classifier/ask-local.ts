@@ -2,7 +2,7 @@ import type { Inquiry } from "../../shared/pipeline/inquiry.ts";
 import { OUT_OF_SCOPE } from "./local/example.ts";
 import type { LocalClassifier, Prediction } from "./local/train-classifier.ts";
 import { leavesWork } from "./sentences.ts";
-import { stripCourtesies, tellingSubject } from "./strip-courtesies.ts";
+import { saysSomething, stripCourtesies, tellingSubject } from "./strip-courtesies.ts";
 
 /** From here a reading is more likely right than wrong, and counts against another. */
 const LIKELY = 0.5;
@@ -36,8 +36,9 @@ export function readConversation({
 
 /** The body is read with and without its subject, so that a subject can add evidence and never drown it. */
 export async function askLocal(local: LocalClassifier, { subject, sentences }: Reading): Promise<Prediction> {
-  const body = sentences.join(" ");
-  const texts = !subject ? [body] : /\p{L}/u.test(body) ? [body, `${subject}\n${body}`] : [subject];
+  // A bare "Order 1001" resembles many requests and makes none.
+  const body = sentences.some(saysSomething) ? sentences.join(" ") : "";
+  const texts = !subject ? [body] : body ? [body, `${subject}\n${body}`] : [subject];
   const [best, rival] = (await local.predict(texts)).toSorted((a, b) => weight(b) - weight(a));
   const contested = rival && rival.label !== best!.label && weight(rival) >= LIKELY;
   return contested ? { ...best!, confidence: best!.confidence * (1 - rival.confidence) } : best!;

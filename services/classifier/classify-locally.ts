@@ -1,14 +1,16 @@
-import type { Classification, Signals, Urgency } from "../../shared/pipeline/decision.ts";
+import type { Classification, Reason, Signals, Urgency } from "../../shared/pipeline/decision.ts";
 import { detectLanguage } from "../../shared/text/detect-language.ts";
 import { askLocal, type Conversation, type Reading } from "./ask-local.ts";
 import type { LocalClassifier } from "./local/train-classifier.ts";
+import { findAside } from "./signals/find-aside.ts";
 import { MAX_SIGNAL_CHARS, readSignals } from "./signals/read-signals.ts";
 import { hasSeveralRequests } from "./signals/several-requests.ts";
-import { URGENT } from "./signals/warning-signs.ts";
+import { HARM, URGENT } from "./signals/warning-signs.ts";
 import { summarise } from "./summarise.ts";
 
 const NOTHING_WAITS = ["thanks", "spam", "feature_request"];
 const TOO_LONG = { code: "too_long", text: "The message is too long to be checked in full." };
+const HARMED = { code: "harm", text: "The message speaks of an injury, a danger or a death." };
 
 export async function classifyLocally(
   conversation: Conversation,
@@ -30,8 +32,17 @@ export async function classifyLocally(
     signals,
     source: "local",
     modelVersion: `local:${local.version}`,
-    concerns: conversation.text.length > MAX_SIGNAL_CHARS ? [TOO_LONG] : [],
+    concerns: concernsAbout(conversation, reading, category),
   };
+}
+
+export function concernsAbout(
+  { subject, text }: Conversation,
+  { sentences }: Reading,
+  category: string,
+): Reason[] {
+  if (text.length > MAX_SIGNAL_CHARS) return [TOO_LONG];
+  return HARM.test(`${subject}\n${text}`) ? [HARMED] : findAside(sentences, category);
 }
 
 /** The customer's latest language. "OK, 1001" is too little to leave the conversation's language for. */
@@ -45,7 +56,8 @@ function languageOf({ latestText, text, subject, history }: Conversation): strin
 }
 
 function urgencyOf({ subject, text }: Conversation, category: string, signals: Signals): Urgency {
-  if (signals.legalThreat || signals.chargeback || signals.angry) return "high";
+  const words = `${subject}\n${text.slice(0, MAX_SIGNAL_CHARS)}`;
+  if (signals.legalThreat || signals.chargeback || signals.angry || HARM.test(words)) return "high";
   if (NOTHING_WAITS.includes(category) && !signals.severalRequests) return "low";
-  return URGENT.test(`${subject}\n${text.slice(0, MAX_SIGNAL_CHARS)}`) ? "high" : "normal";
+  return URGENT.test(words) ? "high" : "normal";
 }

@@ -4,7 +4,7 @@ import type { Classification, Reason, Signals } from "../../shared/pipeline/deci
 import type { Trace } from "../../shared/pipeline/trace.ts";
 import { findCategory, type Settings } from "../../shared/settings/settings.ts";
 import { type Conversation, readConversation } from "./ask-local.ts";
-import { classifyLocally } from "./classify-locally.ts";
+import { classifyLocally, concernsAbout } from "./classify-locally.ts";
 import { classifyPrompt, type ModelSignal } from "./classify-prompt.ts";
 import { OUT_OF_SCOPE } from "./local/example.ts";
 import type { LocalClassifier } from "./local/train-classifier.ts";
@@ -72,7 +72,10 @@ export async function classifyMessage(
     signals: addSignals({ ...own.signals, severalRequests }, signals),
     source: "model",
     modelVersion: `${model.name}+${own.modelVersion}`,
-    concerns: [...own.concerns, ...(disputed ? [disagreement(category, own.category)] : [])],
+    concerns: [
+      ...concernsAbout(conversation, reading, category),
+      ...(disputed ? [disagreement(category, own.category)] : []),
+    ],
     evidence,
   };
 }

@@ -4,6 +4,7 @@ import { categoryProbability, type RecordedOutcome } from "../../services/classi
 import { trainLocal } from "../../services/classifier/train-local.ts";
 import { categoryExamples, starterExamples } from "../../shared/categories/category-examples.ts";
 import { createLanguageModel } from "../../shared/model/create-language-model.ts";
+import { gate } from "../../shared/pipeline/gate.ts";
 import type { Inquiry } from "../../shared/pipeline/inquiry.ts";
 import { Trace } from "../../shared/pipeline/trace.ts";
 import { parseSettings, type SettingsInput } from "../../shared/settings/settings.ts";
@@ -72,6 +73,12 @@ describe("with no language model", () => {
     ],
     ["refund", "zh", "你好，订单1002收到的时候是坏的，请给我退款，谢谢。"],
     ["refund", "ja", "注文1002の商品が壊れていました。返金をお願いします。"],
+    [
+      "order_status",
+      "en",
+      "Hi,\n\nWhere is my order 1001?\n\nThanks,\nAlice Wong\nSenior Lecturer\nalice@example.com",
+    ],
+    ["refund", "en", "Hi,\n\nPlease refund order 1002.\n\nThanks,\nBob"],
     ["cancellation", "en", "Hi, I'd like to cancel my subscription. Thanks."],
     ["account", "en", "I can't log in, I think I forgot my password. Can you help?"],
     ["bug", "en", "The app crashes whenever I open the settings page. Thanks, Tom"],
@@ -83,6 +90,7 @@ describe("with no language model", () => {
       language,
       source: "local",
       signals: { severalRequests: false },
+      concerns: [],
     });
     expect(result.confidence).toBeGreaterThanOrEqual(0.85);
   });
@@ -99,20 +107,25 @@ describe("with no language model", () => {
     },
   );
 
-  test.each(["", "???", "Hi, about that thing from before, can someone have a look?", "那个东西有点问题"])(
-    "the unclear %j is not handled with confidence",
-    async (text) => {
-      const { category, confidence, summary } = await classify(text);
-      expect(category === "other" || confidence < 0.85).toBe(true);
-      expect(summary).not.toBe("");
-    },
-  );
+  test.each([
+    "",
+    "???",
+    "Order 1001",
+    "Where is the meeting tomorrow?",
+    "There is something up with order 1001.",
+    "最寄りの駅はどこですか。",
+    "Hi, about that thing from before, can someone have a look?",
+    "那个东西有点问题",
+  ])("the unclear %j is not handled with confidence", async (text) => {
+    const { category, confidence, summary } = await classify(text);
+    expect(category === "other" || confidence < 0.85).toBe(true);
+    expect(summary).not.toBe("");
+  });
 
   test.each([
     "Where is order 1001? Also, how do I reset my password?",
     "Please refund order 1001 and cancel my subscription.",
     "When will order 1001 arrive? Could you send me the invoice?",
-    "Where is order 1001? I need to change the delivery address.",
     "Thank you so much for your help, but it still hasn't arrived.",
     "订单1001到哪了？另外请帮我开发票。",
     "注文1001はいつ届きますか。また、領収書もお願いします。",
@@ -127,6 +140,42 @@ describe("with no language model", () => {
     const result = await classify(`${first}\n\n${latestText}`, { latestText, askedForOrder: true });
     expect(result).toMatchObject({ category: "order_status", language, signals: { severalRequests: false } });
     expect(result.confidence).toBeGreaterThanOrEqual(0.85);
+  });
+
+  test.each([
+    "Where is order 1001? I need to change the delivery address.",
+    "Where is order 1001? Can you leave it with my neighbour?",
+    "Where is order 1001? If it hasn't shipped, cancel it.",
+    "Where is order 1001? I'll be telling everyone about this.",
+    "Where is order 1001? Send the tracking to my assistant at x@example.net.",
+    "Where is order 1001? Sorry, it just arrived.",
+    "Tracking for order 1001 says delivered but I never got the parcel.",
+    "Thanks a lot. Now the lid is leaking.",
+    "Thanks. The parcel came empty.",
+    "订单1001到哪了？不用查了，刚收到。",
+    "注文1001はいつ届きますか。レビューに書きます。",
+    "ありがとうございます。新しい住所は東京都港区1-2-3です。",
+  ])("%j goes to a person, even at a threshold of zero", async (text) => {
+    const verdict = gate({
+      settings: { ...settings, threshold: 0 },
+      inquiry: anInquiry({ text }),
+      classification: await classify(text),
+    });
+    expect(verdict.autoOutcome).toBe("review");
+  });
+
+  test("the agent is shown the remark that a reply would pass over", async () => {
+    expect((await classify("Where is my order 1001? I will be abroad.")).concerns).toEqual([
+      { code: "aside", text: expect.stringContaining("“I will be abroad.”") },
+    ]);
+  });
+
+  test.each([
+    "Please refund order 1002. It gave my child a rash.",
+    "请退款，孩子烫伤了。",
+    "やけどしました。返金してください。",
+  ])("the injury in %j is urgent and goes to a person", async (text) => {
+    expect(await classify(text)).toMatchObject({ urgency: "high", concerns: [{ code: "harm" }] });
   });
 
   test("the summary is the customer's request, without a card number", async () => {

@@ -28,6 +28,12 @@ test.each([
   "サイズが合わないので返金してください。",
   "商品が届いたら壊れていました。返金をお願いします。",
   "交換ではなく、返金していただけますか。",
+  "Hi team,\n\nUnfortunately the shoes don't fit. Could you please refund my order? The order number is 1002.\n\nKind regards,\nBob Stone\nHead of Sales | Stone & Co.\n555 0100 200\nSent from my iPad",
+  "Please issue a refund to my original payment method. Please let me know if you need any more information.",
+  "Would it be possible to get a refund for order 1002? It arrived late.",
+  "I'd like to return order 1002 and get a refund. It's too small.",
+  "请退款，订单号：1002",
+  "先日購入したイヤホンから音が出ません。大変恐縮ですが、注文1002の返金手続きをお願いしたいです。",
 ])("%j plainly asks for a refund", (text) => {
   expect(raised(text)).toEqual(["plainRefundRequest"]);
 });
@@ -84,6 +90,31 @@ test.each([
   "送料だけ返金してください。",
   "返金は可能ですか。",
   "交換か返金をお願いします。",
+  "Please refund order 1002, but not before Friday.",
+  "Please refund order 1002 so long as return shipping is free.",
+  "Were it to be delayed again, I would like a refund for order 1002.",
+  "Please refund the blue shirt, order 1002.",
+  "Please refund 10 for order 1002.",
+  "Please refund 1500 for order 3002.",
+  "Please refund order 1002 less the postage.",
+  "Please refund order 1002 to my wife's Visa.",
+  "Please refund order 1002 and send me a return label.",
+  "Please refund order 1002. You have 24 hours.",
+  "Please refund order 1002. Bitte doch nicht erstatten.",
+  "A plate was missing from order 1002. Please refund it.",
+  "You charged me twice for order 1002. Please refund me.",
+  "Do I need a refund for order 1002?",
+  "I may want a refund for order 1002.",
+  "I hardly want a refund for order 1002.",
+  "请等我寄回以后再给订单1002退款。",
+  "请退款五十，订单1002。",
+  "订单1002坏了一个，请退款。",
+  "请暂缓订单1002的退款。",
+  "订单1002可以申请退款吗",
+  "返送が届いてから注文1002を返金してください。",
+  "注文1002の赤いシャツを返金してください。",
+  "注文1002の返金をお願いするか悩んでいます。",
+  "注文1002を返金してください。いや、もう少し考えます。",
 ])("%j is no plain request for a refund", (text) => {
   expect(raised(text)).not.toContain("plainRefundRequest");
 });
@@ -106,6 +137,8 @@ test.each([
   ["Cancel my plan if the price goes up.", false],
   ["Please cancel my subscription in March.", false],
   ["Please cancel the storage add-on.", false],
+  ["Please cancel my daughter's subscription.", false],
+  ["Please stop emailing me about my subscription.", false],
   ["请不要取消订阅", false],
   ["解約したくないです。", false],
   ["解約方法を教えてください。", false],
@@ -166,6 +199,24 @@ test("no wording around a refusal turns it into a request", () => {
   fc.assert(
     fc.property(fc.array(filler), refusal, fc.array(filler), (before, middle, after) => {
       expect(readSignals("", [...before, middle, ...after].join(" ")).plainRefundRequest).toBe(false);
+    }),
+    { seed: 1 },
+  );
+});
+
+test("a word that the rules do not know, in or after the request, withholds the refund", () => {
+  const word = fc.stringMatching(/^z[a-z]{3,8}$/);
+  const frames = [
+    "Please refund _ order 1001.",
+    "Please refund order 1001 _.",
+    "Please refund order 1001, _.",
+    "Please refund order 1001. _.",
+    "请给订单1001的_退款。",
+    "注文1001の_を返金してください。",
+  ];
+  fc.assert(
+    fc.property(fc.constantFrom(...frames), word, (frame, unknown) => {
+      expect(raised(frame.replace("_", unknown))).not.toContain("plainRefundRequest");
     }),
     { seed: 1 },
   );

@@ -1,0 +1,114 @@
+import { anyOf, isRequest, plainText, splitClauses, splitSentences, statesIntent } from "../sentences.ts";
+import { isCourtesy, stripCourtesies } from "../strip-courtesies.ts";
+import type { Action } from "./actions.ts";
+
+/** A longer message has room for a qualification that no rule would notice. */
+const MAX_PLAIN_CHARS = 3000;
+
+const NEGATION = anyOf(
+  /\b(?:no|not|never|neither|nor|without|dont|cant|wont|didnt|doesnt|cannot|rather than|instead of|last thing)\b|n't\b/,
+  /不(?!好意思|合|了|能用)|别|別|无需|無需|勿|没|沒|未/,
+  /(?:返金|戻し|解約|キャンセル|退会).*(?:ない|なく|ません(?!か|でしょうか)|不要|結構|せず|無用|やめ)/,
+);
+/** A "do not" that a comma or a line break has parted from its verb, or that stands alone. */
+const DANGLING_NEGATION = /\b(?:do not|don'?t|never|must not|mustn't)(?: ever)?\s*(?:[,.!:\n]|$)/i;
+/** Someone else's words, or a request for another day. */
+const NOT_NOW =
+  /\b(?:said|says|told|wrote|suggested|next (?:week|month)|in \w+ (?:days|weeks))\b|[说說]|下[周週个個]|と言|来[週月]/i;
+const POLITE_IF =
+  /\bif (?:at all )?possible\b|\bif you (?:could|would|don't mind)\b|\bif you (?:need|require) (?:any|more|further)\w*|\bif that's (?:ok|okay|alright)\b|(?:如果)?(?:可以|方便)的[话話]|(?:もし)?(?:可能であれば|可能なら|できれば|よろしければ)|(?:いただ|頂)け(?:れば|たら)|しなければ(?=な)/gi;
+const CONDITION = anyOf(
+  /\b(?:if|unless|otherwise|in case|provided|providing|as long as|assuming|depending|whether|either|until|failing that|should (?:it|you|the|this|that|there)|only (?:when|after|once)|(?:once|after|when) (?:you|it(?:'s| is| has)(?! done)|i(?:'ve| have))|before (?:you|i|we|doing)|might|maybe|perhaps|thinking (?:of|about)|considering|not sure|not yet|later|prefer|instead|alternatively)\b/,
+  /\b(?:refund|back|cancel)\w*\b[^.!?\n]*\bor\b|\bor\b[^.!?\n]*\b(?:refund|cancel|money back)|(?:^|[.!?\n] ?)or\b|\b(?:store credit|voucher|gift card|iban|(?:different|another|new|other|this|friend's) (?:card|account|bank)|to my paypal)\b/,
+  /如果|要是|假如|若|除非|否则|否則|不然|的[话話]|万一|萬一|或|要么|要麼|还是.{0,8}\?|考虑|考慮|可能|再退|才退|(?:另一|其他|别的|別的|新的)[张張个個]?(?:卡|[账帳][户戶号號]|银行)/,
+  /もし|場合|なら(?![なず])|[れえ]ば|たら(?![^。\n]*(?:ました|でした|です[。が]))|ようで|次第|または|もしくは|あるいは|それとも|か(?:交換|返金)|(?:交換|返金)か|検討|かもしれ|迷って|別の(?:カード|口座)/,
+);
+const ENQUIRY = anyOf(
+  /\b(?:how|what|when|where|why|polic(?:y|ies)|eligible|status|update on|already|asked|requested)\b/,
+  /怎[么麼样樣]|如何|什[么麼]|多久|[几幾]天|政策|规定|規定|流程|条件|條件|[进進]度|到[账帳]|是否|了解|知道|[咨諮][询詢]|查|已[经經]/,
+  /方法|いつ|どう(?!か|ぞ)|ポリシー|規定|条件|状況|(?:依頼|お願い|申請|希望)(?:を)?(?:した(?![いく])|しました|していた|済)/,
+);
+const OTHER_REMEDY =
+  /\b(?:replac\w+|exchang\w+|repair\w*|swap)\b|[换換]货|換貨|更[换換]|[补補][发發寄]|[维維]修|交換|修理|代替/i;
+const REMEDY_DECLINED = /\b(?:no|not|dont)\b|n't\b|不用|不要|不需要|ではなく|結構/i;
+
+const MANNERS = anyOf(
+  /\b(?:i(?:'d|'m|'ve)?|we(?:'d|'re)?|am|are|me|us|my|our|you|u|a|an|the|this|that|it|to|for|of|on|in|be|can|could|would|will(?= you)|may(?= i\b| we\b)|and(?= get| receive| refund| cancel)|please|pls|plz|kindly|just|really|therefore|now|today|asap|immediately|right away|as soon as (?:possible|you can)|at your earliest convenience|go ahead|like|want|need|wish|request(?:ing)?|ask(?:ing)?|writing|get|have|appreciate|grateful|possible|able|order|number|no\.|id)(?![\w'])/,
+  /能不能|可不可以|能否|可以(?=[帮幫给給为為])|能(?=[帮幫给給为為])|请|請|麻[烦煩]|[帮幫]忙?|[协協]助|[给給为為把将將对對]|我[们們]?|[你您][们們]?|想要?|需?要求?|希望|申[请請]|[办辦处處]理|[进進]行|手[续續]|[尽盡儘]快|直接|立即|[现現]在?|[订訂][单單](?:[编編]?[号號][码碼]?)?|[这這][个個笔筆]?|一下|的|[吧吗嗎了]/,
+  /(?:について|につきまして)は?|ですが|の件|注文(?:番号)?|こちら|先日|手続き?|処理|対応|願い|希望|依頼|申請|申し上げ|(?:いただ|頂)[きけ]|もら[いえ]|ください|下さい|ほしい|欲しい|でき|いたし|致し|させて|でしょう|ません(?=か|でしょう)|ます|です|たい|たく|連絡|ました|(?:思い|存じ)(?=ます)|幸い|助かり|早急に|至急|して|し|[をのでごおとか]/,
+);
+const ORDER_NUMBER =
+  /(?<=(?:order|number|no\.|#|[单單号號]|注文) ?)[a-z-]{0,6}\d[\w-]*|\b[a-z-]{0,6}\d{4}[\w-]*/gi;
+
+/** Why the customer asks: what was bought, what came, and what is wrong with it. */
+const REASON = anyOf(
+  /\b(?:broke\w*|damaged?|defect\w*|fault\w*|crack\w*|smash\w*|shatter\w*|chipped|scratch\w+|dent\w+|torn|ripped|stain\w*|leak\w*|wrong|flicker\w*|rattl\w+|wobbl\w+|dead|useless|unusable|fit|too \w+|quality|as (?:described|advertised|pictured)|expect\w*|by (?:mistake|accident)|arrived?|turn on|(?:not|n't|never|stopped) work\w*|moving|afford|(?:can'?t|cannot) (?:use|wear))\b|n't work/,
+  /^(?:i|we)(?:'ve|'m|'re| have| am| are| had)? (?:\w+ly |just )?(?:received|ordered|bought|purchased|placed|got|opened|tried|returned|changed (?:my|our) minds?|no longer|(?:not|un) ?(?:happy|satisfied)|(?:do not|don'?t|did not|didn'?t|hardly|rarely|never) (?:really )?(?:like|need|want|use|receive|get)d?|(?:have ?n[o']t|not) (?:received|used)|writing (?:about|regarding|to you about)|(?:would|'d) like to return)\b|^(?:i|we)(?:'d| would) like to return\b|^you (?:sent|shipped|delivered)\b/,
+  /^(?:the|it|they|these|this|(?:my )?(?:order|item|product|parcel|package))\b.*(?:\b(?:is|are|was|were|has|have|does|do|came|looks?|feels?|smells?|fell)\b|n't\b|'s\b|ed\b)/,
+  /收到|到货|到貨|[买買]|下[单單]|坏|壞|碎|裂|破|[损損]|漏|瑕疵|[质質品]量|品質|[问問][题題]|不[符合好行喜满滿需能]|不想要|用不|不了|无法|無法|[错錯]|太[大小长長短重贵貴紧緊]|尺[码碼寸]|[颜顏]色|描述|色差|[没沒]有?(?:到|用|反[应應]|[声聲]音)|不一[样樣]|很少用|退[货貨掉]|^原因$|以[后後]不用/,
+  /届|受け取|購入|注文し|壊れ|割れ|破[損れ]|不良|故障|傷|汚れ|漏れ|動[かき]|使[えわっ]|合[わい]|違[ういっ]|間違|イメージ|サイズ|[大小][きさ][すかく]|不要にな|必要な[いく]|品質|返品したい|電源|出ません|^(?:お?手続き?|処理)を?お願い/,
+);
+/** Turns a reason into a change of mind, or brings in someone else's say. */
+const TURN = anyOf(
+  /\b(?:the return|turned up|showed up|you (?:are|lot|people)|you're|allowed|limit|(?:it|item|product) works|subject|again|though|actually|now|after all|anyway|wait|keep\w*|fine|ok(?:ay)?|fixed|approved|authori[sz]ed|verified|bank|card|wife|husband|son|daughter)\b/,
+  /[之以][后後][。!]|[你您][们們]|なんて|好了|又|再|等|先(?![日週月])|留|[暂暫]|本[来來]|[赔賠]|いや|やはり|直り|直っ|[てで]から(?!.*(?:ました|でした|ません))|以降|後[でに]/,
+);
+const ASKS_CONFIRMATION =
+  /^(?:please )?(?:confirm|let me know)(?: (?:this|it|by email|once (?:it's |it is )?done))?\W*$/i;
+
+/**
+ * Every clause of the message must be understood: the request in a known wording, an order number,
+ * or a reason. There are too many ways to qualify a request for a list of them to guard money alone.
+ */
+export function asksPlainly(subject: string, body: string, action: Action): boolean {
+  if (body.length > MAX_PLAIN_CHARS) return false;
+  const text = plainText(`${subject}\n\n${body}`).trim();
+  if (!action.named.test(text) || isQualified(text, action)) return false;
+  // A subject such as "Refund" only names a topic. One that names the order can speak for a silent body.
+  const subjectAsks =
+    !action.named.test(plainText(body)) && /\d/.test(plainText(subject)) && !text.includes("?");
+  const clauses = [...(subjectAsks ? [plainText(subject)] : []), ...stripCourtesies(body)]
+    .flatMap((sentence) =>
+      splitClauses(sentence.replace(POLITE_IF, (words) => (/you could/i.test(words) ? "please" : ""))),
+    )
+    .flatMap((clause) =>
+      action.named.test(clause) ? clause.split(/(?<!go ahead) and (?!get\b|receive\b|#?\d)/i) : clause,
+    );
+  const naming = clauses.filter((clause) => action.named.test(clause));
+  const understood = (clause: string): boolean =>
+    action.named.test(clause) ? holdsOnly(action, clause) : isBackground(clause);
+  return naming.some((clause) => action.asked.test(clause)) && clauses.every(understood);
+}
+
+function isQualified(text: string, action: Action): boolean {
+  const sentences = splitSentences(text);
+  const clauses = sentences.flatMap(splitClauses);
+  const naming = clauses.filter((clause) => action.named.test(clause));
+  const whole = sentences.join("\n").replace(POLITE_IF, "");
+  return (
+    DANGLING_NEGATION.test(text) ||
+    naming.some(
+      (clause) => NEGATION.test(clause.replace(/能不能|可不可以|order no\b/i, "")) || ENQUIRY.test(clause),
+    ) ||
+    CONDITION.test(whole) ||
+    clauses.some((clause) => OTHER_REMEDY.test(clause) && !REMEDY_DECLINED.test(clause)) ||
+    sentences.some((sentence) => action.named.test(sentence) && NOT_NOW.test(sentence)) ||
+    action.partial.test(whole)
+  );
+}
+
+function holdsOnly({ wording }: Action, clause: string): boolean {
+  // A second number would be an amount.
+  if (new Set(clause.match(ORDER_NUMBER)).size > 1) return false;
+  const known = new RegExp(anyOf(wording, MANNERS), "gi");
+  return !/[\p{L}\p{N}]/u.test(clause.replace(ORDER_NUMBER, " ").replace(known, ""));
+}
+
+function isBackground(clause: string): boolean {
+  if (isCourtesy(clause) || ASKS_CONFIRMATION.test(clause)) return true;
+  if (OTHER_REMEDY.test(clause)) return REMEDY_DECLINED.test(clause);
+  const asks =
+    isRequest(clause) &&
+    !/\breturn\b|退[货貨掉]|返品|不想要|不需要|想像|想象|^(?:お?手続き?|処理)を?お願い/i.test(clause);
+  return REASON.test(clause) && !asks && !statesIntent(clause) && !TURN.test(clause);
+}
