@@ -12,7 +12,7 @@ type JsonSchema = Record<string, unknown>;
 /** The messages of a call, and the rest of its request in any dialect. */
 export interface PreparedCall {
   messages: ChatCompletionMessageParam[];
-  build(dialect: Dialect): ChatRequest;
+  build: (dialect: Dialect) => ChatRequest;
 }
 
 export function structuredCall(prompt: Prompt & { schema: z.ZodType; logprobs?: boolean }): PreparedCall {
@@ -24,7 +24,7 @@ export function structuredCall(prompt: Prompt & { schema: z.ZodType; logprobs?: 
   return {
     messages,
     build: (dialect) => ({
-      messages,
+      ...conversation(messages, dialect),
       ...sampling(prompt, dialect),
       ...(prompt.logprobs && dialect.logprobs && { logprobs: true }),
       ...(dialect.format === "json_schema" && { response_format: { type: "json_schema", json_schema } }),
@@ -50,7 +50,10 @@ export function functionCall(prompt: FunctionPrompt): PreparedCall {
       parameters: parameters instanceof z.ZodType ? toJsonSchema(parameters, "input") : parameters,
     },
   }));
-  return { messages, build: (dialect) => ({ messages, tools, ...sampling(prompt, dialect) }) };
+  return {
+    messages,
+    build: (dialect) => ({ ...conversation(messages, dialect), tools, ...sampling(prompt, dialect) }),
+  };
 }
 
 function opening(prompt: Prompt, closing: string): ChatCompletionMessageParam[] {
@@ -60,10 +63,27 @@ function opening(prompt: Prompt, closing: string): ChatCompletionMessageParam[] 
   ];
 }
 
+function conversation(messages: ChatCompletionMessageParam[], { cacheBreakpoint }: Dialect): ChatRequest {
+  if (!cacheBreakpoint) return { messages };
+  const explicit = { mode: "explicit" } as const;
+  return {
+    prompt_cache_options: explicit,
+    messages: messages.map((message) =>
+      message.role === "system" && typeof message.content === "string"
+        ? {
+            ...message,
+            content: [{ type: "text", text: message.content, prompt_cache_breakpoint: explicit }],
+          }
+        : message,
+    ),
+  };
+}
+
 function sampling(prompt: Prompt, dialect: Dialect): Partial<ChatRequest> {
   return {
     [dialect.tokenLimit]: prompt.maxOutputTokens ?? DEFAULT_OUTPUT_TOKENS,
     ...(dialect.temperature && { temperature: 0 }),
+    ...(dialect.thinkingOff && { thinking: { type: "disabled" } }),
     ...(dialect.effortNone && { reasoning_effort: "none" }),
   };
 }

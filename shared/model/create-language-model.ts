@@ -17,7 +17,7 @@ export interface ModelOptions {
   retryDelayMs?: number;
 }
 
-const NO_USAGE: Usage = { inputTokens: 0, cachedTokens: 0, outputTokens: 0 };
+const NO_USAGE: Usage = { inputTokens: 0, cachedTokens: 0, cacheWriteTokens: 0, outputTokens: 0 };
 const models = new WeakMap<Runtime, LanguageModel>();
 
 /** The process's one client, so that every stage knows of an outage. Null when no model is configured. */
@@ -118,6 +118,7 @@ function usageOf({ usage, choices }: Completion, estimatedInput: number): Usage 
   return {
     inputTokens: usage?.prompt_tokens ?? estimatedInput,
     cachedTokens: usage?.prompt_tokens_details?.cached_tokens ?? 0,
+    cacheWriteTokens: usage?.prompt_tokens_details?.cache_write_tokens ?? 0,
     outputTokens: usage?.completion_tokens ?? estimateTokens(JSON.stringify(choices[0].message)),
   };
 }

@@ -7,6 +7,10 @@ export interface Dialect {
   temperature: boolean;
   /** Reasoning models allow temperature, log-probabilities and functions only at effort "none". */
   effortNone: boolean;
+  /** From gpt-5.6, a prefix is read from the cache only at a breakpoint, and by default that follows the mail. */
+  cacheBreakpoint: boolean;
+  /** DeepSeek thinks unless told not to, and the thinking uses up the token limit. */
+  thinkingOff: boolean;
   tokenLimit: "max_completion_tokens" | "max_tokens";
 }
 
@@ -16,6 +20,8 @@ export function initialDialect(model: string): Dialect {
     logprobs: true,
     temperature: true,
     effortNone: /^gpt-(?:5\.\d|[6-9])/.test(model),
+    cacheBreakpoint: /^gpt-(?:5\.[6-9]|[6-9])/.test(model),
+    thinkingOff: model.startsWith("deepseek-"),
     tokenLimit: "max_completion_tokens",
   };
 }
@@ -31,6 +37,8 @@ export function plainerDialect(dialect: Dialect, sent: object, error: unknown): 
   if (names("logprobs")) return { ...dialect, logprobs: false };
   if (names("temperature")) return { ...dialect, temperature: false };
   if (names("reasoning_effort", /reasoning.effort/i)) return { ...dialect, effortNone: false };
+  if (names("prompt_cache_options", /prompt.cache/i)) return { ...dialect, cacheBreakpoint: false };
+  if (names("thinking")) return { ...dialect, thinkingOff: false };
   if (names("max_completion_tokens", /^(?!.*(?:too large|context|reached)).*max_completion_tokens/is)) {
     return { ...dialect, tokenLimit: "max_tokens" };
   }

@@ -40,7 +40,9 @@ const completionSchema = z.object({
     .object({
       prompt_tokens: tokenCount,
       completion_tokens: tokenCount,
-      prompt_tokens_details: z.object({ cached_tokens: tokenCount.nullish() }).nullish(),
+      prompt_tokens_details: z
+        .object({ cached_tokens: tokenCount.nullish(), cache_write_tokens: tokenCount.nullish() })
+        .nullish(),
     })
     .nullable()
     .catch(null),

@@ -106,9 +106,13 @@ test("an outage is shown once, rests the provider, and ends with its next good a
 
 test("features that a server rejects are dropped, and not offered again", async () => {
   server.on("name", ({ body }) => {
-    const field = ["logprobs", "temperature", "max_completion_tokens", "reasoning_effort"].find(
-      (key) => key in body,
-    );
+    const field = [
+      "logprobs",
+      "temperature",
+      "max_completion_tokens",
+      "reasoning_effort",
+      "prompt_cache_options",
+    ].find((key) => key in body);
     if (field) return { status: 400, message: `Unknown name "${field}"` };
     return body.response_format.type === "json_object"
       ? GOOD
@@ -122,6 +126,32 @@ test("features that a server rejects are dropped, and not offered again", async 
   expect(server.requests).toMatchObject([
     { body: { max_tokens: 800 }, text: expect.stringContaining('"enum":["red","blue"]') },
   ]);
+});
+
+test("the instructions are marked for OpenAI's cache, and its reads and writes are priced", async () => {
+  const usage = {
+    prompt_tokens: 3000,
+    completion_tokens: 100,
+    prompt_tokens_details: { cached_tokens: 1000, cache_write_tokens: 1000 },
+  };
+  server.on("name", { body: { choices: [{ message: { content: '{"colour":"red"}' } }], usage } });
+  const { ask, trace } = setUp({}, "gpt-6-luna");
+  await ask();
+  expect(server.requests[0]!.body).toMatchObject({
+    prompt_cache_options: { mode: "explicit" },
+    messages: [
+      { content: [{ prompt_cache_breakpoint: { mode: "explicit" } }] },
+      { content: expect.any(String) },
+    ],
+  });
+  expect(trace.events[0]!.data).toMatchObject({ costUsd: expect.closeTo((100 + 10 + 125 + 50) / 1e6, 9) });
+});
+
+test("only DeepSeek is told not to think", async () => {
+  server.on("name", GOOD);
+  await setUp({}, "deepseek-chat").ask();
+  await setUp().ask();
+  expect(server.requests.map(({ body }) => body.thinking)).toEqual([{ type: "disabled" }, undefined]);
 });
 
 test("no call is made past a ticket's budget", async () => {

@@ -41,7 +41,7 @@ export async function startModelServer() {
       .then(async (body: any) => {
         const request = {
           purpose: String(incoming.headers["x-triagedesk-purpose"]),
-          text: body.messages.map((message: any) => message.content ?? "").join("\n"),
+          text: body.messages.map(({ content }: any) => content?.[0]?.text ?? content ?? "").join("\n"),
           step: body.messages.filter((message: any) => message.role === "tool").length,
           body,
         };
