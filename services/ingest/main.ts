@@ -1,0 +1,45 @@
+import { isDeepStrictEqual } from "node:util";
+import { repeat, stopAll } from "../../shared/repeat.ts";
+import type { Runtime, Service } from "../../shared/runtime.ts";
+import type { MailboxSettings } from "../../shared/settings/sections/mailboxes.ts";
+import { findMailbox } from "../../shared/settings/settings.ts";
+import { holdMailbox, type HeldMailbox } from "./hold-mailbox.ts";
+
+const FOLLOW_SETTINGS_MS = 250;
+
+/** Watches every mailbox in the settings, each on its own, and follows the settings as they change. */
+export function startIngest(runtime: Runtime): Service {
+  const held = new Map<string, HeldMailbox & { mailbox: MailboxSettings }>();
+  let followed: number | undefined;
+
+  async function followSettings(): Promise<void> {
+    const { version, settings } = runtime.settings.current();
+    if (version === followed) return;
+    // Mode is read where it is applied, so changing it costs no connection.
+    const outdated = [...held.values()].filter(
+      ({ mailbox }) =>
+        !isDeepStrictEqual(mailbox, { ...findMailbox(settings, mailbox.address), mode: mailbox.mode }),
+    );
+    for (const { mailbox } of outdated) held.delete(mailbox.address);
+    await stopAll(outdated);
+    for (const mailbox of settings.mailboxes) {
+      if (!held.has(mailbox.address))
+        held.set(mailbox.address, { mailbox, ...holdMailbox(runtime, mailbox) });
+    }
+    await runtime.db.query(
+      "DELETE FROM health WHERE component ~ '^(imap|smtp):' AND substr(component, 6) <> ALL ($1)",
+      [[...held.keys()]],
+    );
+    followed = version;
+  }
+
+  const following = repeat("follow the mailboxes", FOLLOW_SETTINGS_MS, runtime.log, followSettings);
+  return {
+    ready: () =>
+      runtime.settings.current().settings.mailboxes.every(({ address }) => held.get(address)?.ready()),
+    async stop() {
+      await following.stop();
+      await stopAll([...held.values()]);
+    },
+  };
+}

@@ -1,0 +1,54 @@
+import type { FetchMessageObject } from "imapflow";
+import { acceptMessages } from "../../shared/intake/accept-messages.ts";
+import type { Arrival } from "../../shared/intake/arrival.ts";
+import type { Cursor, Listing } from "./cursor.ts";
+import { arrivalTime, type Folder } from "./folder.ts";
+import { readInBatches, type Fetched } from "./read-in-batches.ts";
+
+/** How far the mail server's clock may be behind ours. */
+const CLOCK_SLACK_MS = 10 * 60_000;
+const STALE_DAYS = 7;
+const DAY_MS = 86_400_000;
+
+/** `answeredIds` are the Message-IDs that new mail in Sent replies to. */
+export function readInbox(folder: Folder, listing: Listing, answeredIds: Set<string>): Promise<void> {
+  const { cursor } = listing;
+  return readInBatches(folder, listing, {
+    wanted: (message) => !isOldOnRescan(cursor, message),
+    async store(tx, fetched) {
+      const arrivals = fetched.flatMap((arrival) => judge(cursor, arrival, answeredIds));
+      const accepted = await acceptMessages(tx, folder.runtime.settings.current().settings, arrivals);
+      return accepted.map(({ ticket }) => ticket);
+    },
+  });
+}
+
+export function isOldOnRescan(cursor: Cursor, message: FetchMessageObject): boolean {
+  return message.uid <= cursor.rescanThrough && predates(cursor, arrivalTime(message));
+}
+
+function predates({ connectedAt }: Cursor, time: Date): boolean {
+  return time.getTime() < connectedAt.getTime() - CLOCK_SLACK_MS;
+}
+
+function judge(cursor: Cursor, { listed, mail, ...arrival }: Fetched, answeredIds: Set<string>): Arrival[] {
+  const problems = [...mail.problems];
+  // Copying a mailbox can reset every time of arrival, which leaves only the Date header to go by.
+  if (listed.uid <= cursor.rescanThrough && cursor.longHistory && mail.date < cursor.connectedAt) {
+    if (predates(cursor, mail.date)) return [];
+    problems.push("It may have arrived before the mailbox was connected.");
+  }
+  if (Date.now() - arrival.receivedAt.getTime() > STALE_DAYS * DAY_MS) {
+    problems.push(`It had been in the mailbox for more than ${STALE_DAYS} days when Triagedesk read it.`);
+  }
+  if (listed.flags?.has("\\Deleted")) problems.push("Someone has marked it as deleted in the mailbox.");
+  return [
+    {
+      ...arrival,
+      mail: { ...mail, problems },
+      // Old mail gets a new UID when someone moves it back into the folder.
+      history: predates(cursor, arrival.receivedAt),
+      answered: listed.flags?.has("\\Answered") || answeredIds.has(mail.messageId ?? ""),
+    },
+  ];
+}

@@ -1,0 +1,87 @@
+import type { ImapFlow } from "imapflow";
+import { explainFailure } from "../../../shared/mailbox/explain-failure.ts";
+import { findSentFolder, openImap } from "../../../shared/mailbox/open-imap.ts";
+import { sendingRulesOf } from "../../../shared/mailbox/presets.ts";
+import { TriagedeskError } from "../../../shared/errors.ts";
+import { repeat, type Stoppable } from "../../../shared/repeat.ts";
+import type { Runtime } from "../../../shared/runtime.ts";
+import type { MailboxSettings } from "../../../shared/settings/sections/mailboxes.ts";
+
+const INTERVAL_MS = 500;
+const BATCH = 20;
+const CLAIM_SECONDS = 60;
+const GIVE_UP_DAYS = 7;
+
+/** Puts a copy of each sent reply in Sent. It runs beside sending, so that a slow IMAP server delays no reply. */
+export function startFiling(runtime: Runtime): Stoppable {
+  const stopping = new AbortController();
+  const running = new Map<string, Promise<void>>();
+
+  async function look(): Promise<void> {
+    const filed = runtime.settings
+      .current()
+      .settings.mailboxes.filter((mailbox) => sendingRulesOf(mailbox).fileSent);
+    for (const mailbox of filed.filter(({ address }) => !running.has(address))) {
+      const filing = fileReplies(runtime, mailbox, stopping.signal)
+        .catch((error: unknown) => {
+          const err = explainFailure(mailbox, "imap", error);
+          runtime.log.warn(
+            { err, mailbox: mailbox.address },
+            "Could not file replies in Sent; will try again",
+          );
+        })
+        .finally(() => running.delete(mailbox.address));
+      running.set(mailbox.address, filing);
+    }
+  }
+
+  const looking = repeat("file replies", INTERVAL_MS, runtime.log, look);
+  return {
+    async stop() {
+      await looking.stop();
+      stopping.abort();
+      await Promise.all(running.values());
+    },
+  };
+}
+
+async function fileReplies(runtime: Runtime, mailbox: MailboxSettings, signal: AbortSignal): Promise<void> {
+  let batch = await claim(runtime, mailbox);
+  if (batch.length === 0) return;
+  const client = await openImap(mailbox, runtime);
+  try {
+    const folder = await findSentFolder(client, mailbox);
+    if (!folder)
+      throw new TriagedeskError("no_folder", "The mailbox has no Sent folder. Set imap.sentFolder.");
+    while (batch.length > 0) {
+      for (const { raw, sentAt } of batch) await append(client, folder, raw, sentAt);
+      await runtime.db.query("UPDATE replies SET filed_at = now() WHERE id = ANY ($1)", [
+        batch.map(({ id }) => id),
+      ]);
+      batch = signal.aborted ? [] : await claim(runtime, mailbox);
+    }
+  } finally {
+    client.close();
+  }
+}
+
+async function append(client: ImapFlow, folder: string, raw: Buffer, sentAt: Date): Promise<void> {
+  if (!(await client.append(folder, raw, ["\\Seen"], sentAt))) throw new Error("it did not take the copy");
+}
+
+/** If this process dies midway, ingest sees the copies in Sent and marks them before the claim runs out. */
+function claim(
+  { db }: Runtime,
+  { address }: MailboxSettings,
+): Promise<{ id: number; raw: Buffer; sentAt: Date }[]> {
+  return db.query(
+    `WITH claimed AS (
+       UPDATE replies SET filing_until = now() + interval '${CLAIM_SECONDS} seconds' WHERE id IN (
+         SELECT id FROM replies WHERE mailbox = $1 AND status = 'sent' AND filed_at IS NULL
+           AND sent_at > now() - interval '${GIVE_UP_DAYS} days' AND (filing_until IS NULL OR filing_until < now())
+         ORDER BY id LIMIT ${BATCH} FOR NO KEY UPDATE SKIP LOCKED) RETURNING id, header_id, sent_at)
+     SELECT claimed.id, raw, sent_at FROM claimed JOIN messages ON fingerprint = claimed.header_id
+     JOIN raw_messages ON message_id = messages.id ORDER BY claimed.id`,
+    [address],
+  );
+}

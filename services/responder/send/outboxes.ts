@@ -1,0 +1,116 @@
+import { TriagedeskError } from "../../../shared/errors.ts";
+import { reportHealth } from "../../../shared/health.ts";
+import { openSmtp, type SmtpSession } from "../../../shared/mailbox/open-smtp.ts";
+import { sendingRulesOf } from "../../../shared/mailbox/presets.ts";
+import type { Runtime } from "../../../shared/runtime.ts";
+import type { MailboxSettings } from "../../../shared/settings/sections/mailboxes.ts";
+
+const IDLE_MS = 30_000;
+const HEALTH_INTERVAL_MS = 60_000;
+/** After a failure to connect, other replies wait without trying. A refused login can lock the account. */
+const PAUSE_MS = { unreachable: 1000, refused: 30_000 };
+
+/** One mailbox's pool of SMTP connections. */
+export interface Outbox {
+  /** Lends a connection. Throws a `TriagedeskError` if none can be made, and null means "all busy". */
+  take(): Promise<SmtpSession | null>;
+  giveBack(session: SmtpSession): void;
+  /** Records the server's health; null when it works. */
+  report(problem: string | null): Promise<void>;
+  close(): void;
+}
+
+export interface Outboxes {
+  of(mailbox: MailboxSettings): Outbox;
+  close(): void;
+}
+
+export function openOutboxes(runtime: Runtime): Outboxes {
+  const outboxes = new Map<string, { key: string; outbox: Outbox }>();
+  return {
+    of(mailbox) {
+      const key = JSON.stringify([mailbox.smtp, mailbox.oauth]);
+      const known = outboxes.get(mailbox.address);
+      if (known?.key === key) return known.outbox;
+      known?.outbox.close();
+      const outbox = openOutbox(runtime, mailbox);
+      outboxes.set(mailbox.address, { key, outbox });
+      return outbox;
+    },
+    close: () => outboxes.forEach(({ outbox }) => outbox.close()),
+  };
+}
+
+/** A reply waits this long for a busy connection, and then leaves its worker to other mailboxes. */
+const WAIT_MS = 2000;
+
+function openOutbox(runtime: Runtime, mailbox: MailboxSettings): Outbox {
+  const idle = new Map<SmtpSession, NodeJS.Timeout>();
+  const waiting = new Set<() => void>();
+  let free = sendingRulesOf(mailbox).connections;
+  let closed = false;
+  let paused: { until: number; failure: unknown } | null = null;
+  let reported: { problem: string | null; at: number } | null = null;
+
+  function acquire(): Promise<boolean> | boolean {
+    if (free > 0) return free-- > 0;
+    return new Promise((resolve) => {
+      const timer = setTimeout(() => resolve(!waiting.delete(grant)), WAIT_MS);
+      const grant = (): void => {
+        clearTimeout(timer);
+        waiting.delete(grant);
+        resolve(true);
+      };
+      waiting.add(grant);
+    });
+  }
+
+  function release(): void {
+    const [grant] = waiting;
+    if (grant) grant();
+    else free += 1;
+  }
+
+  function unshelve(session: SmtpSession): SmtpSession {
+    clearTimeout(idle.get(session));
+    idle.delete(session);
+    return session;
+  }
+
+  return {
+    async take() {
+      if (!(await acquire())) return null;
+      for (const session of idle.keys()) if (unshelve(session).isOpen()) return session;
+      try {
+        if (paused && paused.until > Date.now()) throw paused.failure;
+        return await openSmtp(mailbox, runtime);
+      } catch (failure) {
+        const refused = failure instanceof TriagedeskError && !failure.retryable;
+        if (failure !== paused?.failure) {
+          paused = { failure, until: Date.now() + PAUSE_MS[refused ? "refused" : "unreachable"] };
+        }
+        release();
+        throw failure;
+      }
+    },
+    giveBack(session) {
+      if (closed) session.close();
+      if (session.isOpen())
+        idle.set(
+          session,
+          setTimeout(() => unshelve(session).close(), IDLE_MS),
+        );
+      release();
+    },
+    async report(problem) {
+      if (reported?.problem === problem && Date.now() - reported.at < HEALTH_INTERVAL_MS) return;
+      reported = { problem, at: Date.now() };
+      if (problem) runtime.log.warn({ mailbox: mailbox.address, problem }, "Cannot send");
+      await reportHealth(runtime.db, `smtp:${mailbox.address}`, problem);
+    },
+    close() {
+      closed = true;
+      for (const session of idle.keys()) unshelve(session).close();
+    },
+  };
+}

@@ -1,0 +1,18 @@
+import type { Queryable } from "../database/database.ts";
+import type { Reason } from "../pipeline/decision.ts";
+import type { Settings } from "../settings/settings.ts";
+import type { TicketFields } from "../tickets/change-ticket.ts";
+import { handOver } from "../tickets/hand-over.ts";
+import type { Ticket } from "../tickets/ticket.ts";
+
+/** Gives a locked ticket to a person for one more reason, keeping those that it is already in review for. */
+export function interrupt(
+  tx: Queryable,
+  settings: Settings,
+  ticket: Ticket,
+  reason: Reason,
+  fields?: TicketFields,
+): Promise<Ticket> {
+  const earlier = ticket.state === "review" ? ticket.reasons.filter(({ code }) => code !== reason.code) : [];
+  return handOver(tx, settings, ticket, [reason, ...earlier], fields);
+}

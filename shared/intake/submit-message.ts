@@ -1,0 +1,95 @@
+import { randomUUID } from "node:crypto";
+import { TriagedeskError } from "../errors.ts";
+import type { Mail } from "../mail/mail.ts";
+import { readMail } from "../mail/read-mail.ts";
+import { enqueueTickets } from "../pipeline/enqueue-tickets.ts";
+import type { Runtime } from "../runtime.ts";
+import { readOptionsFor } from "../settings/read-options.ts";
+import { findMailbox } from "../settings/settings.ts";
+import type { Ticket } from "../tickets/ticket.ts";
+import { acceptMessages, lockIntake } from "./accept-messages.ts";
+import { fingerprintOf, hashOf } from "./fingerprint.ts";
+
+export interface FormMessage {
+  from: string;
+  name?: string;
+  subject: string;
+  text: string;
+  attachments?: { filename: string; contentType: string; content: Buffer }[];
+}
+
+export interface Submission {
+  content: Buffer | FormMessage;
+  /** By default the first. */
+  mailbox?: string;
+  idempotencyKey?: string;
+  /** The caller vouches for the sender. Headers cannot, as no mail server has checked them. */
+  authenticated?: boolean;
+}
+
+/** Takes in a message from a web form or another system. */
+export async function submitMessage(
+  { db, queues, settings: store }: Runtime,
+  { content, mailbox: address, idempotencyKey, authenticated = false }: Submission,
+): Promise<{ ticket: Ticket; duplicate: boolean }> {
+  const { settings } = store.current();
+  const mailbox = address ? findMailbox(settings, address) : settings.mailboxes[0];
+  if (address && !mailbox) throw new TriagedeskError("no_mailbox", `No mailbox ${address} is connected.`);
+  const isRaw = Buffer.isBuffer(content);
+  if (isRaw && content.length === 0) throw new TriagedeskError("bad_request", "The message is empty.");
+
+  const receivedAt = new Date();
+  const raw = isRaw ? content : await compose(content, mailbox?.address);
+  const read = await readMail(raw, { ...readOptionsFor(settings, mailbox), receivedAt });
+  const mail: Mail = { ...read, authenticated: authenticated && read.customerSource === "from" };
+  const keyHash = idempotencyKey ? hashOf(idempotencyKey) : null;
+  const contentHash = isRaw ? hashOf(content) : fingerprintOf({ ...mail, messageId: "" });
+
+  const { ticket, duplicate } = await db.transaction(async (tx) => {
+    await lockIntake(tx);
+    const [earlier] = await tx.query<Ticket & { contentHash: string }>(
+      `SELECT tickets.*, content_hash FROM submissions
+       JOIN messages ON messages.id = message_id JOIN tickets ON tickets.id = ticket_id WHERE key_hash = $1`,
+      [keyHash],
+    );
+    if (earlier && earlier.contentHash !== contentHash) {
+      throw new TriagedeskError("conflict", "This Idempotency-Key was already used for a different message.");
+    }
+    if (earlier) return { ticket: earlier, duplicate: true };
+    const [accepted] = await acceptMessages(tx, settings, [
+      { raw, mail, mailbox: mailbox?.address ?? null, receivedAt },
+    ]);
+    if (!accepted?.ticket) {
+      throw new TriagedeskError(
+        "conflict",
+        "This message was erased, or is from before the mailbox was connected.",
+      );
+    }
+    if (keyHash) {
+      await tx.query(
+        "INSERT INTO submissions (key_hash, content_hash, message_id) SELECT $1, $2, id FROM messages WHERE fingerprint = $3",
+        [keyHash, contentHash, fingerprintOf(mail)],
+      );
+    }
+    return { ticket: accepted.ticket, duplicate: accepted.duplicate };
+  });
+  await enqueueTickets(queues, [ticket]);
+  return { ticket, duplicate };
+}
+
+async function compose(form: FormMessage, to: string | undefined): Promise<Buffer> {
+  const { default: MailComposer } = await import("nodemailer/lib/mail-composer");
+  return new MailComposer({
+    from: { name: form.name ?? "", address: form.from },
+    to,
+    subject: form.subject,
+    text: form.text,
+    messageId: `<${randomUUID()}@triagedesk.invalid>`,
+    attachments: form.attachments,
+    newline: "windows",
+    disableFileAccess: true,
+    disableUrlAccess: true,
+  })
+    .compile()
+    .build();
+}

@@ -1,0 +1,67 @@
+import { only } from "../database/database.ts";
+import { addEvents } from "../pipeline/trace.ts";
+import { cancelPending } from "../tickets/cancel-pending.ts";
+import { changeTicket } from "../tickets/change-ticket.ts";
+import type { Ticket } from "../tickets/ticket.ts";
+import type { Intake } from "./arrival.ts";
+import { interrupt } from "./interrupt.ts";
+import type { Known } from "./look-up.ts";
+import { addMessage, joinTicket } from "./store-message.ts";
+
+/** Mail that a colleague wrote in their own client. Null when it concerns no ticket. */
+export async function takeColleagueMail(intake: Intake, { cited, recent }: Known): Promise<Ticket | null> {
+  const { tx, mail, settings, outgoing } = intake;
+  // A web form that sends through the mailbox leaves its copy in Sent.
+  if (cited.some(({ headerId }) => headerId === mail.messageId)) return null;
+  const thread = cited.find(({ customer }) => customer && mail.recipients.includes(customer)) ?? cited[0];
+  const found = thread ?? recent.find(({ state }) => state === "processing" || state === "review");
+  const ticket = found && (await joinTicket(intake, found.id));
+  if (!ticket) return null;
+
+  const toCustomer = ticket.customer !== null && mail.recipients.includes(ticket.customer);
+  if (!toCustomer && outgoing) {
+    // A forward within the team is no part of the conversation, but someone is dealing with it.
+    await addEvents(tx, ticket.id, [{ type: "colleague_forwarded", actor: mail.from, data: {} }]);
+    if (ticket.state !== "processing" || ticket.handedOver) return ticket;
+    const text = "A colleague has passed this message on from their own mail client.";
+    return interrupt(tx, settings, ticket, { code: "colleague_answered", text });
+  }
+
+  // Anyone can put a colleague's address on mail to the inbox, but only the team can write to Sent.
+  const isAnswer =
+    toCustomer && thread !== undefined && mail.kind === "human" && (outgoing || mail.authenticated);
+  await addMessage(intake, ticket.id, {
+    author: "agent",
+    event: { type: isAnswer ? "colleague_answered" : "colleague_wrote", actor: mail.from, data: {} },
+  });
+  await cancelPending(tx, ticket.id);
+  if (!isAnswer) {
+    const text = "A colleague has written from their own mail client. Check whether that settles it.";
+    return interrupt(tx, settings, ticket, { code: "colleague_answered", text }, { humanReplied: true });
+  }
+  return settle(intake, ticket);
+}
+
+async function settle({ tx, mail, settings, receivedAt }: Intake, ticket: Ticket): Promise<Ticket> {
+  const { seen, newest, acted } = only(
+    await tx.query<{ seen: number; newest: number; acted: boolean }>(
+      `SELECT coalesce(max(id) FILTER (WHERE header_id = ANY ($2)), 0) AS seen,
+         coalesce(max(id) FILTER (WHERE author = 'customer'), 0) AS newest,
+         EXISTS (SELECT FROM actions WHERE ticket_id = $1
+                 AND (status IN ('running', 'unknown') OR ($3 AND status IN ('pending', 'succeeded')))) AS acted
+       FROM messages WHERE ticket_id = $1`,
+      [ticket.id, mail.references, ticket.state === "processing"],
+    ),
+  );
+  const fields = {
+    humanReplied: true,
+    answeredThrough: Math.max(ticket.answeredThrough, Math.min(seen, newest)),
+    firstResponseAt: ticket.firstResponseAt ?? receivedAt,
+  };
+  if (!acted && newest <= fields.answeredThrough)
+    return changeTicket(tx, ticket, { ...fields, state: "answered" });
+  const text = acted
+    ? "A colleague has answered from their own mail client, and may not know of the action that had begun."
+    : "A colleague has answered from their own mail client, but not the customer's latest message.";
+  return interrupt(tx, settings, ticket, { code: "colleague_answered", text }, fields);
+}
