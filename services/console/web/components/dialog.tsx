@@ -1,5 +1,5 @@
 import { X } from "lucide-react";
-import { useId, useLayoutEffect, useRef, type ReactNode } from "react";
+import { useId, useLayoutEffect, useRef, useState, type ReactNode } from "react";
 import { Button } from "./button.tsx";
 import { Form } from "./form.tsx";
 
@@ -42,15 +42,38 @@ export function Dialog({ title, onClose, wide, children }: DialogProps): ReactNo
 export function FormDialog({
   submit,
   onSubmit,
+  remove,
   children,
   ...dialog
-}: DialogProps & { submit: string; onSubmit: () => Promise<unknown> }): ReactNode {
+}: DialogProps & {
+  submit: string;
+  onSubmit: () => Promise<unknown>;
+  /** Offers to remove what is being edited, and asks first. */
+  remove?: false | { warning: string; run: () => Promise<unknown> };
+}): ReactNode {
+  const [removing, setRemoving] = useState(false);
+  if (remove && removing) {
+    return (
+      <FormDialog title={dialog.title} onClose={dialog.onClose} submit="Remove" onSubmit={remove.run}>
+        <p>{remove.warning}</p>
+      </FormDialog>
+    );
+  }
   return (
     <Dialog {...dialog}>
       <Form
         submit={submit}
         onSubmit={() => onSubmit().then(dialog.onClose)}
-        secondary={<Button onClick={dialog.onClose}>Cancel</Button>}
+        secondary={
+          <>
+            {remove && (
+              <Button variant="danger" className="leading" onClick={() => setRemoving(true)}>
+                Remove
+              </Button>
+            )}
+            <Button onClick={dialog.onClose}>Cancel</Button>
+          </>
+        }
       >
         {children}
       </Form>

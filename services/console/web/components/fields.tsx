@@ -7,6 +7,7 @@ interface Labelled<T> {
   value: T;
   onChange: (value: T) => void;
 }
+type Typed = Omit<Labelled<string>, "value"> & { value: string | undefined };
 type Native<Tag extends "input" | "textarea" | "select"> = Omit<ComponentProps<Tag>, "value" | "onChange">;
 
 export interface Option<T extends string = string> {
@@ -14,6 +15,9 @@ export interface Option<T extends string = string> {
   label: string;
   hint?: string;
 }
+
+/** For a password or key that is not the user's own, which a browser should not fill in. */
+export const SECRET = { type: "password", autoComplete: "new-password" };
 
 function Field({
   label,
@@ -39,13 +43,7 @@ function Field({
   );
 }
 
-export function TextField({
-  label,
-  hint,
-  value,
-  onChange,
-  ...rest
-}: Omit<Labelled<string>, "value"> & { value: string | undefined } & Native<"input">): ReactNode {
+export function TextField({ label, hint, value, onChange, ...rest }: Typed & Native<"input">): ReactNode {
   return (
     <Field label={label} hint={hint}>
       {(control) => (
@@ -60,20 +58,14 @@ export function TextField({
   );
 }
 
-export function TextArea({
-  label,
-  hint,
-  value,
-  onChange,
-  ...rest
-}: Labelled<string> & Native<"textarea">): ReactNode {
+export function TextArea({ label, hint, value, onChange, ...rest }: Typed & Native<"textarea">): ReactNode {
   return (
     <Field label={label} hint={hint}>
       {(control) => (
         <textarea
           {...control}
           rows={4}
-          value={value}
+          value={value ?? ""}
           onChange={(event) => onChange(event.target.value)}
           {...rest}
         />

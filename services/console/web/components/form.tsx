@@ -7,12 +7,12 @@ interface FormProps {
   submit: string;
   onSubmit: () => Promise<unknown>;
   secondary?: ReactNode;
-  /** Holds back the submit button only. */
-  incomplete?: boolean;
+  /** There is nothing to submit yet, so the buttons are hidden. */
+  pristine?: boolean;
   children: ReactNode;
 }
 
-export function Form({ submit, onSubmit, secondary, incomplete, children }: FormProps): ReactNode {
+export function Form({ submit, onSubmit, secondary, pristine, children }: FormProps): ReactNode {
   const { mutate, isPending, error } = useMutation({ mutationFn: onSubmit });
   return (
     <form
@@ -20,21 +20,25 @@ export function Form({ submit, onSubmit, secondary, incomplete, children }: Form
       onSubmit={(event) => {
         event.preventDefault();
         event.stopPropagation();
-        if (!isPending && !incomplete) mutate();
+        if (!isPending && !pristine) mutate();
       }}
       onKeyDown={(event) => {
         if (event.key === "Enter" && (event.metaKey || event.ctrlKey)) event.currentTarget.requestSubmit();
       }}
     >
       {children}
-      <Problem error={error} />
-      <div className="row form-buttons">
-        <span className="grow" />
-        {secondary}
-        <Button type="submit" variant="primary" busy={isPending} disabled={incomplete}>
-          {submit}
-        </Button>
-      </div>
+      {!pristine && (
+        <>
+          <Problem error={error} />
+          <div className="row form-buttons">
+            <span className="grow" />
+            {secondary}
+            <Button type="submit" variant="primary" busy={isPending}>
+              {submit}
+            </Button>
+          </div>
+        </>
+      )}
     </form>
   );
 }

@@ -1,4 +1,4 @@
-import type { UseQueryResult } from "@tanstack/react-query";
+import type { UseInfiniteQueryResult, UseQueryResult } from "@tanstack/react-query";
 import { CloudOff, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { Callout } from "./badge.tsx";
@@ -52,19 +52,43 @@ export function Loaded<T>({
   query,
   children,
 }: {
-  query: UseQueryResult<T>;
+  query: Pick<UseQueryResult<T>, "data" | "error"> & { refetch: () => unknown };
   children: (data: T) => ReactNode;
 }): ReactNode {
   if (query.data !== undefined) return children(query.data);
   return query.error ? <LoadFailed error={query.error} retry={query.refetch} /> : <Loading />;
 }
 
-export function Problem({ error }: { error: Error | null | undefined }): ReactNode {
+export function Problem({
+  error,
+  children,
+}: {
+  error: Error | null | undefined;
+  children?: ReactNode;
+}): ReactNode {
   return (
     error && (
       <Callout tone="bad">
-        <p className="prose">{error.message}</p>
+        <div className="row wrap">
+          <p className="prose grow">{error.message}</p>
+          {children}
+        </div>
       </Callout>
+    )
+  );
+}
+
+export function ShowMore({ query }: { query: UseInfiniteQueryResult }): ReactNode {
+  return (
+    query.hasNextPage && (
+      <Button
+        variant="quiet"
+        className="show-more"
+        busy={query.isFetchingNextPage}
+        onClick={() => query.fetchNextPage()}
+      >
+        Show more
+      </Button>
     )
   );
 }

@@ -1,7 +1,8 @@
 import { CircleAlert, CircleCheck, X } from "lucide-react";
-import { useSyncExternalStore, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { Button } from "./button.tsx";
 import { useShortcut } from "./shortcuts.tsx";
+import { createStore } from "./store.ts";
 
 interface Toast {
   id: number;
@@ -12,27 +13,16 @@ interface Toast {
 }
 
 const MOST_SHOWN = 3;
-let toasts: Toast[] = [];
+const toasts = createStore<Toast[]>([]);
 let lastId = 0;
-const changes = new EventTarget();
-
-function show(next: Toast[]): void {
-  toasts = next;
-  changes.dispatchEvent(new Event("change"));
-}
 
 function dismiss(id: number): void {
-  show(toasts.filter((other) => other.id !== id));
-}
-
-function subscribe(listener: () => void): () => void {
-  changes.addEventListener("change", listener);
-  return () => changes.removeEventListener("change", listener);
+  toasts.set(toasts.get().filter((other) => other.id !== id));
 }
 
 export function toast(text: string, options: Omit<Toast, "id" | "text"> = {}): void {
   const id = ++lastId;
-  show([...toasts, { id, text, ...options }].slice(-MOST_SHOWN));
+  toasts.set([...toasts.get(), { id, text, ...options }].slice(-MOST_SHOWN));
   setTimeout(() => dismiss(id), (options.seconds ?? (options.failed ? 10 : 4)) * 1000);
 }
 
@@ -41,7 +31,7 @@ export function toastError(error: Error): void {
 }
 
 export function Toasts(): ReactNode {
-  const shown = useSyncExternalStore(subscribe, () => toasts);
+  const shown = toasts.use();
   const latest = shown.findLast(({ undo }) => undo);
   const takeBack = ({ id, undo }: Toast): void => {
     dismiss(id);

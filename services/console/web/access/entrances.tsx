@@ -1,0 +1,103 @@
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { MIN_PASSWORD_LENGTH } from "../../contract/access.ts";
+import { call } from "../api/client.ts";
+import { useFields } from "../components/bind.ts";
+import { TextField } from "../components/fields.tsx";
+import { Form } from "../components/form.tsx";
+import { Loading, Problem } from "../components/states.tsx";
+
+/** It is in the fragment, which reaches no server's log. */
+const linkToken = (): string => location.hash.slice(1);
+
+/** A fresh page holds nothing of whoever was signed in before, and the link's token leaves the history. */
+const enter = (): void => location.replace("/");
+
+export const NEW_PASSWORD = {
+  type: "password",
+  autoComplete: "new-password",
+  minLength: MIN_PASSWORD_LENGTH,
+  hint: `At least ${MIN_PASSWORD_LENGTH} characters.`,
+};
+
+function Door({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <main className="door">
+      <title>{`${title} · Triagedesk`}</title>
+      <img src="/icon.svg" alt="" />
+      <h1>{title}</h1>
+      <div className="card stack">{children}</div>
+    </main>
+  );
+}
+
+export function SignIn({ needsSetup }: { needsSetup?: boolean }): ReactNode {
+  const [credentials, field] = useFields({ email: "", password: "" });
+  if (needsSetup) {
+    return (
+      <Door title="Welcome to Triagedesk">
+        <p>
+          Nobody has an account yet. Open the one-time link that Triagedesk printed when it started, to create
+          the administrator.
+        </p>
+      </Door>
+    );
+  }
+  return (
+    <Door title="Sign in">
+      <Form submit="Sign in" onSubmit={() => call("signIn", credentials).then(() => location.reload())}>
+        <TextField
+          label="Email"
+          type="email"
+          autoComplete="username"
+          autoFocus
+          required
+          {...field("email")}
+        />
+        <TextField
+          label="Password"
+          type="password"
+          autoComplete="current-password"
+          required
+          {...field("password")}
+        />
+      </Form>
+      <p className="muted small">Forgotten your password? An administrator can set a new one.</p>
+    </Door>
+  );
+}
+
+export function SetUp(): ReactNode {
+  const [admin, field] = useFields({ name: "", email: "", password: "" });
+  if (!linkToken()) return <SignIn needsSetup />;
+  return (
+    <Door title="Create the administrator">
+      <Form
+        submit="Create account"
+        onSubmit={() => call("setUp", { ...admin, token: linkToken() }).then(enter)}
+      >
+        <TextField label="Your name" autoComplete="name" autoFocus required {...field("name")} />
+        <TextField label="Email" type="email" autoComplete="username" required {...field("email")} />
+        <TextField label="Password" required {...NEW_PASSWORD} {...field("password")} />
+      </Form>
+    </Door>
+  );
+}
+
+export function LinkSignIn(): ReactNode {
+  const { error } = useQuery({
+    queryKey: ["link"],
+    queryFn: async () => {
+      const session = await call("signInWithLink", { token: linkToken() });
+      enter();
+      return session;
+    },
+  });
+  if (!error) return <Loading />;
+  return (
+    <Door title="This link does not work">
+      <Problem error={error} />
+      <a href="/">Go to the console</a>
+    </Door>
+  );
+}

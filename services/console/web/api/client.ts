@@ -1,0 +1,56 @@
+import { requestFor } from "../../contract/request-for.ts";
+import { CSRF_HEADER, errorSchema } from "../../contract/route.ts";
+import { routes, type InputOf, type OutputOf, type RouteName } from "../../contract/routes.ts";
+
+/** A route's input, which may be left out when nothing in it is required. */
+export type Input<Name extends RouteName> =
+  object extends InputOf<Name>
+    ? InputOf<Name> | void
+    : InputOf<Name> extends Record<string, never>
+      ? void
+      : InputOf<Name>;
+
+export class RequestFailed extends Error {
+  /** 0 when the server was not reached. */
+  readonly status: number;
+  readonly code: string;
+
+  constructor(status: number, code: string, message: string) {
+    super(message);
+    this.status = status;
+    this.code = code;
+  }
+}
+
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof RequestFailed ? error.code : undefined;
+}
+
+export function isSignedOut(error: unknown): boolean {
+  return error instanceof RequestFailed && error.status === 401;
+}
+
+/** For downloads and frames. */
+export function urlOf<Name extends RouteName>(name: Name, input: InputOf<Name>): string {
+  return requestFor(routes[name], input).url;
+}
+
+export async function call<Name extends RouteName>(name: Name, input: Input<Name>): Promise<OutputOf<Name>> {
+  const { method, url, body } = requestFor(routes[name], (input as object | undefined) ?? {});
+  const response = await fetch(url, {
+    method,
+    headers: { [CSRF_HEADER]: "console", ...(body && { "Content-Type": "application/json" }) },
+    body: body && JSON.stringify(body),
+  }).catch(() => {
+    throw new RequestFailed(0, "unreachable", "Triagedesk cannot be reached. Check your connection.");
+  });
+  if (response.ok) return (await response.json()) as OutputOf<Name>;
+
+  const refusal = errorSchema.safeParse(await response.json().catch(() => null)).data?.error;
+  if (!refusal)
+    throw new RequestFailed(response.status, "unknown", `The server answered ${response.status}.`);
+  const details = (refusal.issues ?? [])
+    .filter(({ message }) => !refusal.message.includes(message))
+    .map(({ path, message }) => `${path}: ${message}`);
+  throw new RequestFailed(response.status, refusal.code, [refusal.message, ...details].join("\n"));
+}

@@ -1,0 +1,125 @@
+import { Mail } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { Link } from "wouter";
+import type { OutputOf } from "../../contract/routes.ts";
+import { change, useApi } from "../api/hooks.ts";
+import { Badge, Callout } from "../components/badge.tsx";
+import { SelectField, TextArea, TextField } from "../components/fields.tsx";
+import { Form } from "../components/form.tsx";
+import { Card, Page } from "../components/page.tsx";
+import { Empty, Loaded } from "../components/states.tsx";
+import { Ago } from "../components/time.tsx";
+import { subjectOf } from "../ticket/labels.tsx";
+
+const INBOX_EVERY_MS = 1000;
+
+/** Model-written. */
+function ideasFor(order: string): [label: string, subject: string, text: string][] {
+  return [
+    ["Where is my order?", "My order", `Hello,\n\nWhere is my order ${order}?`],
+    ["A refund", "Refund", `Please refund order ${order}. It is not what I expected.`],
+    ["查询订单", "订单查询", `你好，请问订单${order}发货了吗？`],
+    ["パスワード", "ログインできません", "パスワードを忘れました。再設定の方法を教えてください。"],
+    ["Ask for a person", "Help", "I would like to talk to a person, please."],
+  ];
+}
+
+export default function Customer(): ReactNode {
+  const query = useApi("listDemoCustomers", undefined);
+  return (
+    <Page
+      title="Write as a customer"
+      description="Your mail goes through the sample mailbox and the real services. Nothing leaves this machine."
+      wide
+    >
+      <Loaded query={query}>{({ items }) => <Correspondence customers={items} />}</Loaded>
+    </Page>
+  );
+}
+
+function Correspondence({ customers }: { customers: OutputOf<"listDemoCustomers">["items"] }): ReactNode {
+  const [from, setFrom] = useState(customers[0]?.email ?? "");
+  const [subject, setSubject] = useState("");
+  const [text, setText] = useState("");
+  const orders = customers.find(({ email }) => email === from)?.orders ?? [];
+  const fill = (nextSubject: string, nextText: string): void => {
+    setSubject(nextSubject);
+    setText(nextText);
+  };
+  return (
+    <div className="pair top">
+      <Card title="New message">
+        <Form
+          submit="Send"
+          onSubmit={() =>
+            change("sendDemoMail", { from, subject, text }, "listDemoMail").then(() => fill("", ""))
+          }
+        >
+          <SelectField
+            label="From"
+            hint={`Orders: ${orders.join(", ") || "none"}`}
+            options={customers.map(({ email, name }) => ({ value: email, label: `${name} <${email}>` }))}
+            value={from}
+            onChange={setFrom}
+          />
+          <TextField label="Subject" value={subject} onChange={setSubject} />
+          <TextArea label="Message" rows={7} required value={text} onChange={setText} />
+          <div className="row wrap">
+            <span className="muted small">Try</span>
+            {ideasFor(orders[0] ?? "").map(([label, ...mail]) => (
+              <button key={label} type="button" className="chip" onClick={() => fill(...mail)}>
+                {label}
+              </button>
+            ))}
+          </div>
+        </Form>
+      </Card>
+      <Inbox address={from} />
+    </div>
+  );
+}
+
+function Inbox({ address }: { address: string }): ReactNode {
+  const mail = useApi("listDemoMail", { address }, { everyMs: INBOX_EVERY_MS });
+  const latest = useApi("listTickets", { customer: address }).data?.items.toSorted((one, other) =>
+    other.updatedAt.localeCompare(one.updatedAt),
+  )[0];
+  return (
+    <Card title="The customer's mail" description={address}>
+      {latest && latest.state !== "processing" && (
+        <Callout tone={latest.state === "review" ? "warn" : "neutral"}>
+          <p>
+            <Link href={`/tickets/${latest.id}`}>Ticket #{latest.id}</Link>{" "}
+            {latest.state === "review" ? "is waiting for a person" : `is ${latest.state}`}.{" "}
+            {latest.reasons.join(" ")}
+          </p>
+        </Callout>
+      )}
+      <Loaded query={mail}>
+        {({ items }) =>
+          items.length === 0 ? (
+            <Empty icon={Mail} title="No mail yet">
+              Send a message, and the reply appears here.
+            </Empty>
+          ) : (
+            items
+              .toSorted((one, other) => one.at.localeCompare(other.at))
+              .toReversed()
+              .map((item, index) => (
+                <article key={index} className={item.direction === "received" ? "message ours" : "message"}>
+                  <header className="row">
+                    <Badge tone={item.direction === "received" ? "good" : "neutral"}>
+                      {item.direction === "received" ? "Received" : "Sent"}
+                    </Badge>
+                    <strong className="grow truncate">{subjectOf(item)}</strong>
+                    <Ago time={item.at} />
+                  </header>
+                  <p className="prose">{item.text.trim()}</p>
+                </article>
+              ))
+          )
+        }
+      </Loaded>
+    </Card>
+  );
+}

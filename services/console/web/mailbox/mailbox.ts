@@ -1,0 +1,46 @@
+import type { MailboxSettings } from "../../../../shared/settings/sections/mailboxes.ts";
+import type { OutputOf } from "../../contract/routes.ts";
+
+export type Preset = OutputOf<"listMailboxPresets">["items"][number];
+export type Server = MailboxSettings["smtp"];
+
+/** A mailbox on its way through the wizard. */
+export type Mailbox = Partial<Omit<MailboxSettings, "imap">> & {
+  address: string;
+  imap: Server & Partial<MailboxSettings["imap"]>;
+  smtp: Server;
+};
+
+/** A test or a sign-in takes a whole mailbox, and comes before the choice of a mode. */
+export function withAnyMode(mailbox: Mailbox): Mailbox & Pick<MailboxSettings, "mode"> {
+  return { ...mailbox, mode: "shadow" };
+}
+
+export function newMailbox(address: string, preset: Preset | undefined): Mailbox {
+  const mailbox: Mailbox = {
+    address,
+    imap: { ...(preset?.imap ?? { host: "", port: 993, tls: "implicit" }) },
+    smtp: { ...(preset?.smtp ?? { host: "", port: 587, tls: "starttls" }) },
+    authservId: preset?.authservId ?? undefined,
+    trustUnnamedAuthResults: preset?.trustUnnamedAuthResults,
+  };
+  // Microsoft 365 takes no password over IMAP.
+  return preset?.oauth === "microsoft" ? withOAuth(mailbox, "microsoft") : mailbox;
+}
+
+export function withOAuth(mailbox: Mailbox, provider: "google" | "microsoft"): Mailbox {
+  return {
+    ...withPassword(mailbox, undefined),
+    oauth: { provider, grant: "authorization_code", clientId: "" },
+  };
+}
+
+/** The sending password follows the main one, until it is given a value of its own. */
+export function withPassword(mailbox: Mailbox, password: string | undefined): Mailbox {
+  const { imap, smtp } = mailbox;
+  return {
+    ...mailbox,
+    imap: { ...imap, password },
+    smtp: smtp.password === imap.password ? { ...smtp, password } : smtp,
+  };
+}

@@ -1,0 +1,174 @@
+import { Check } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { useLocation, useSearchParams } from "wouter";
+import type { Mode } from "../../../../shared/settings/sections/fields.ts";
+import type { OutputOf } from "../../contract/routes.ts";
+import { useApi } from "../api/hooks.ts";
+import { Button } from "../components/button.tsx";
+import { ChoiceField, TextField } from "../components/fields.tsx";
+import { Form } from "../components/form.tsx";
+import { Loaded } from "../components/states.tsx";
+import { Managed, saveSections, SettingsPage, useOpened } from "../settings/editing.tsx";
+import { ConnectionStep } from "./connection-step.tsx";
+import { newMailbox, type Mailbox, type Preset } from "./mailbox.ts";
+import { MODES } from "./modes.ts";
+
+const STEPS = ["Address", "Connection", "Mode"];
+const OTHER = "other";
+
+/** `signedIn` is a mailbox that has come back from its provider's sign-in page. */
+export default function Wizard({ signedIn }: { signedIn?: Mailbox }): ReactNode {
+  const presets = useApi("listMailboxPresets", undefined);
+  return (
+    <SettingsPage
+      title="Connect a mailbox"
+      description="Nothing in it is deleted or moved, and your mail client keeps working."
+    >
+      <Managed names={["mailboxes"]}>
+        <Loaded query={presets}>{(known) => <Steps known={known} signedIn={signedIn} />}</Loaded>
+      </Managed>
+    </SettingsPage>
+  );
+}
+
+function Steps({
+  known,
+  signedIn,
+}: {
+  known: OutputOf<"listMailboxPresets">;
+  signedIn?: Mailbox;
+}): ReactNode {
+  const { mailboxes } = useOpened().settings;
+  const [search] = useSearchParams();
+  const connected = (address: string | null): Mailbox | undefined =>
+    mailboxes.find((other) => other.address === address);
+  const presets = known.items.filter(({ id }) => id !== OTHER);
+  const presetOf = (one?: Mailbox): Preset | undefined =>
+    presets.find(({ imap }) => imap.host === one?.imap.host);
+  const [mailbox, setMailbox] = useState(signedIn ?? connected(search.get("address")));
+  const [step, setStep] = useState(mailbox ? 1 : 0);
+  const begin = (address: string, preset: Preset | undefined): void => {
+    const begun = [mailbox, connected(address)].find(
+      (one) => one?.address === address && presetOf(one) === preset,
+    );
+    setMailbox(begun ?? { ...connected(address), oauth: undefined, ...newMailbox(address, preset) });
+    setStep(1);
+  };
+  return (
+    <>
+      <ol className="steps">
+        {STEPS.map((name, index) => (
+          <li key={name} aria-current={index === step ? "step" : undefined}>
+            <span>{index < step ? <Check /> : index + 1}</span>
+            {name}
+          </li>
+        ))}
+      </ol>
+      <div className="card">
+        {step === 0 && (
+          <AddressStep presets={presets} mailbox={mailbox} preset={presetOf(mailbox)} onNext={begin} />
+        )}
+        {step === 1 && mailbox && (
+          <ConnectionStep
+            value={mailbox}
+            onChange={setMailbox}
+            preset={presetOf(mailbox)}
+            redirectUri={known.redirectUri}
+            onBack={() => setStep(0)}
+            onNext={() => setStep(2)}
+          />
+        )}
+        {step === 2 && mailbox && <ModeStep mailbox={mailbox} onBack={() => setStep(1)} />}
+      </div>
+    </>
+  );
+}
+
+interface AddressStepProps {
+  presets: Preset[];
+  mailbox?: Mailbox;
+  preset?: Preset;
+  onNext: (address: string, preset: Preset | undefined) => void;
+}
+
+function AddressStep({ presets, mailbox, preset, onNext }: AddressStepProps): ReactNode {
+  const [typed, setTyped] = useState(mailbox?.address ?? "");
+  const [chosen, setChosen] = useState(mailbox && (preset?.id ?? OTHER));
+  const address = typed.trim().toLowerCase();
+  const provider = chosen ?? presets.find(({ domains }) => domains.includes(address.split("@")[1] ?? ""))?.id;
+  return (
+    <Form
+      submit="Continue"
+      onSubmit={async () =>
+        onNext(
+          address,
+          presets.find(({ id }) => id === provider),
+        )
+      }
+    >
+      <TextField
+        label="Support address"
+        type="email"
+        placeholder="support@example.com"
+        autoFocus
+        required
+        value={typed}
+        onChange={setTyped}
+      />
+      <ChoiceField
+        label="Who hosts it?"
+        across
+        options={[
+          ...presets.map(({ id, name }) => ({ value: id, label: name })),
+          { value: OTHER, label: "Other" },
+        ]}
+        value={provider}
+        onChange={setChosen}
+      />
+    </Form>
+  );
+}
+
+function ModeStep({ mailbox, onBack }: { mailbox: Mailbox; onBack: () => void }): ReactNode {
+  const seen = useOpened();
+  const [, navigate] = useLocation();
+  const { mailboxes, company } = seen.settings;
+  const old = mailboxes.find(({ address }) => address === mailbox.address);
+  const [mode, setMode] = useState<Mode | undefined>(old?.mode);
+  const [name, setName] = useState("");
+  const asksName = mailboxes.length === 0 && !seen.managed.includes("company");
+  const save = async (): Promise<void> => {
+    const chosen = { ...old, ...mailbox, mode: mode! };
+    await saveSections(seen, {
+      mailboxes: old ? mailboxes.map((other) => (other === old ? chosen : other)) : [...mailboxes, chosen],
+      ...(name.trim() && { company: { ...company, name: name.trim() } }),
+    });
+    navigate(old ? "/settings/mailboxes" : "/tickets");
+  };
+  return (
+    <Form
+      submit={old ? "Save" : "Connect"}
+      onSubmit={save}
+      secondary={<Button onClick={onBack}>Back</Button>}
+    >
+      <ChoiceField
+        label={`What may Triagedesk do with mail to ${mailbox.address}?`}
+        options={MODES}
+        value={mode}
+        onChange={setMode}
+      />
+      <p className="muted small">
+        You can change this at any time. Mail from before the connection is never answered automatically.
+      </p>
+      {asksName && (
+        <TextField
+          label="Company name"
+          hint="Replies are signed with it."
+          placeholder={company.name}
+          value={name}
+          onChange={setName}
+        />
+      )}
+    </Form>
+  );
+}

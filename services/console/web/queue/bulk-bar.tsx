@@ -1,0 +1,92 @@
+import { Archive, ArchiveRestore, RotateCw, ShieldBan, Tag, UserRoundPlus, X } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import type { InputOf } from "../../contract/routes.ts";
+import { call } from "../api/client.ts";
+import { IconButton } from "../components/button.tsx";
+import { useShortcut } from "../components/shortcuts.tsx";
+import { toast, toastError } from "../components/toasts.tsx";
+import { plural } from "../format.ts";
+import { useDesk } from "../shell/desk.ts";
+import { refreshTickets } from "../ticket/commands.ts";
+import { AssignPicker, CategoryPicker } from "../ticket/pickers.tsx";
+
+type Order = Omit<InputOf<"bulk">, "ids">;
+
+const MOST_A_REQUEST = 200;
+const DONE: Record<Order["command"], string> = {
+  close: "closed",
+  spam: "marked as spam",
+  restore: "restored",
+  assign: "assigned",
+  recategorise: "recategorised",
+  retry: "sent through again",
+};
+
+/** Gives the ids that were refused. */
+async function giveToAll(ids: number[], order: Order): Promise<number[]> {
+  const refused = [];
+  for (let start = 0; start < ids.length; start += MOST_A_REQUEST) {
+    const { items } = await call("bulk", { ...order, ids: ids.slice(start, start + MOST_A_REQUEST) });
+    refused.push(...items.filter(({ problem }) => problem));
+  }
+  await refreshTickets();
+  const refusedIds = refused.map(({ id }) => id);
+  const done = ids.filter((id) => !refusedIds.includes(id));
+  const undoable = order.command === "close" || order.command === "spam";
+  const undo = undoable ? () => giveToAll(done, { command: "restore" }).catch(toastError) : undefined;
+  if (done.length > 0)
+    toast(`${plural(done.length, "ticket")} ${DONE[order.command]}.`, { undo, seconds: 8 });
+  if (refused[0])
+    toast(`${plural(refused.length, "ticket")} unchanged. ${refused[0].problem}`, { failed: true });
+  return refusedIds;
+}
+
+export function BulkBar({
+  ids,
+  onDone,
+}: {
+  ids: number[];
+  onDone: (stillSelected: number[]) => void;
+}): ReactNode {
+  const { me } = useDesk();
+  const [picking, setPicking] = useState<"assign" | "category" | null>(null);
+  const give = (order: Order): void => void giveToAll(ids, order).then(onDone, toastError);
+  useShortcut("close", () => give({ command: "close" }));
+  useShortcut("spam", () => give({ command: "spam" }));
+  useShortcut("restore", () => give({ command: "restore" }));
+  useShortcut("take", () => give({ command: "assign", assigneeId: me.id }));
+  useShortcut("assign", () => setPicking("assign"));
+  useShortcut("recategorise", () => setPicking("category"));
+  const onClose = (): void => setPicking(null);
+  return (
+    <div className="bulk-bar" role="toolbar" aria-label="Selected tickets">
+      <strong className="grow truncate">{ids.length} selected</strong>
+      <IconButton label="Assign" shortcut="G" icon={UserRoundPlus} onClick={() => setPicking("assign")} />
+      <IconButton label="Change category" shortcut="C" icon={Tag} onClick={() => setPicking("category")} />
+      <IconButton label="Close" shortcut="W" icon={Archive} onClick={() => give({ command: "close" })} />
+      <IconButton
+        label="Mark as spam"
+        shortcut="S"
+        icon={ShieldBan}
+        onClick={() => give({ command: "spam" })}
+      />
+      <IconButton
+        label="Restore"
+        shortcut="U"
+        icon={ArchiveRestore}
+        onClick={() => give({ command: "restore" })}
+      />
+      <IconButton label="Route and draft again" icon={RotateCw} onClick={() => give({ command: "retry" })} />
+      <IconButton label="Clear the selection" shortcut="Esc" icon={X} onClick={() => onDone([])} />
+      {picking === "assign" && (
+        <AssignPicker onPick={(to) => give({ command: "assign", ...to })} onClose={onClose} />
+      )}
+      {picking === "category" && (
+        <CategoryPicker
+          onPick={(category) => give({ command: "recategorise", category })}
+          onClose={onClose}
+        />
+      )}
+    </div>
+  );
+}

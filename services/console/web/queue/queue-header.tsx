@@ -1,0 +1,100 @@
+import { Download, Search, X } from "lucide-react";
+import { useEffect, useRef, useState, type ReactNode } from "react";
+import { Link, useLocation } from "wouter";
+import { CONFIDENCE_BINS } from "../../../../shared/metrics/figures.ts";
+import { urlOf } from "../api/client.ts";
+import { useShortcut } from "../components/shortcuts.tsx";
+import { FIGURE_NAMES } from "../dashboard/figure-names.ts";
+import { formatDate, formatShare, words } from "../format.ts";
+import { queueLink, type Filter } from "./filter.ts";
+import { VIEW_LIST } from "./views.ts";
+
+const SEARCH_DELAY_MS = 200;
+
+export function QueueHeader({ filter, titled }: { filter: Filter; titled: boolean }): ReactNode {
+  const title = VIEW_LIST.find(({ view }) => view === filter.view)?.label ?? "Tickets";
+  const chips = Object.entries(filter).filter(([name]) => name !== "view" && name !== "q");
+  return (
+    <>
+      {titled && <title>{`${title} · Triagedesk`}</title>}
+      <header className="bar">
+        <h1 className="grow truncate">{title}</h1>
+        <SearchBox filter={filter} />
+        <a
+          className="button quiet icon export"
+          href={urlOf("exportTickets", filter)}
+          download
+          aria-label="Export as CSV"
+          title="Export as CSV"
+        >
+          <Download />
+        </a>
+      </header>
+      {chips.length > 0 && (
+        <div className="row wrap queue-chips">
+          {chips.map(([name, value]) => (
+            <Link
+              key={name}
+              className="badge tone-accent"
+              title="Remove this filter"
+              href={queueLink({ ...filter, [name]: undefined })}
+            >
+              {describe(name, String(value))}
+              <X />
+            </Link>
+          ))}
+        </div>
+      )}
+    </>
+  );
+}
+
+function describe(name: string, value: string): string {
+  if (name === "figure") return (FIGURE_NAMES as Record<string, string>)[value] ?? value;
+  if (name === "from") return `Since ${formatDate(value)}`;
+  if (name === "to") return `Before ${formatDate(value)}`;
+  if (name === "category") return words(value);
+  if (name !== "bin") return `${words(name)}: ${value}`;
+  return `Confidence ${formatShare(Number(value), CONFIDENCE_BINS)} to ${formatShare(Number(value) + 1, CONFIDENCE_BINS)}`;
+}
+
+/** Searches every ticket, and goes back to the view that it began in when it is emptied. */
+function SearchBox({ filter }: { filter: Filter }): ReactNode {
+  const [, navigate] = useLocation();
+  const input = useRef<HTMLInputElement>(null);
+  const [typed, setTyped] = useState<string | null>(null);
+  const startedIn = useRef(filter.view);
+  if (!filter.q) startedIn.current = filter.view;
+  useShortcut("search", () => input.current?.select());
+  const search = (text: string): void => {
+    const q = text.trim() ? text : undefined;
+    navigate(queueLink({ ...filter, q, view: q ? "all" : startedIn.current }), { replace: !!filter.q });
+    setTyped(null);
+  };
+  useEffect(() => {
+    if (typed === null) return;
+    const timer = setTimeout(() => search(typed), SEARCH_DELAY_MS);
+    return () => clearTimeout(timer);
+  });
+  return (
+    <label className="search">
+      <Search />
+      <input
+        ref={input}
+        className="input"
+        type="search"
+        aria-label="Search all tickets"
+        placeholder="Search"
+        maxLength={200}
+        value={typed ?? filter.q ?? ""}
+        onChange={(event) => setTyped(event.target.value)}
+        onKeyDown={(event) => {
+          if (event.key !== "Enter" || event.nativeEvent.isComposing) return;
+          event.preventDefault();
+          document.querySelector<HTMLElement>("[data-ticket]")?.focus();
+        }}
+      />
+      <kbd aria-hidden>/</kbd>
+    </label>
+  );
+}

@@ -1,0 +1,70 @@
+import { CircleAlert, Eye, PencilLine } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+import type { OutputOf } from "../../contract/routes.ts";
+import { Avatar, Badge } from "../components/badge.tsx";
+import { Ago } from "../components/time.tsx";
+import { formatConfidence, words } from "../format.ts";
+import { useDesk } from "../shell/desk.ts";
+import { customerOf, Due, StateBadge, subjectOf, UrgencyBadge } from "../ticket/labels.tsx";
+
+interface TicketRowProps {
+  ticket: OutputOf<"listTickets">["items"][number];
+  href: string;
+  current: boolean;
+  selected: boolean;
+  onSelect: () => void;
+  onFocus: () => void;
+}
+
+export function TicketRow({ ticket, href, current, selected, onSelect, onFocus }: TicketRowProps): ReactNode {
+  const { users, me } = useDesk();
+  const assignee = users.find(({ id }) => id === ticket.assigneeId);
+  const inReview = ticket.state === "review";
+  return (
+    <li className="ticket-row">
+      <label className="ticket-check">
+        <input
+          type="checkbox"
+          aria-label={`Select ticket ${ticket.id}`}
+          checked={selected}
+          onChange={onSelect}
+        />
+      </label>
+      <Link href={href} data-ticket={ticket.id} aria-current={current ? "true" : undefined} onFocus={onFocus}>
+        <strong className="ticket-from truncate">{customerOf(ticket)}</strong>
+        <span className="ticket-subject truncate" lang={ticket.language ?? undefined}>
+          {subjectOf(ticket)}
+        </span>
+        <span className="ticket-why truncate muted small">{ticket.reasons[0] ?? ticket.summary}</span>
+        <span className="ticket-tags row">
+          {ticket.viewers
+            .filter(({ userId }) => userId !== me.id)
+            .map(({ userId, name, typing }) => (
+              <Badge key={userId} tone="accent" icon={typing ? PencilLine : Eye}>
+                {name}
+              </Badge>
+            ))}
+          {ticket.failed && (
+            <Badge tone="bad" icon={CircleAlert}>
+              Failed
+            </Badge>
+          )}
+          {inReview ? <UrgencyBadge ticket={ticket} /> : <StateBadge ticket={ticket} />}
+          {ticket.category && (
+            <Badge>
+              {words(ticket.category)}
+              {ticket.confidence !== null && ` · ${formatConfidence(ticket.confidence)}`}
+            </Badge>
+          )}
+        </span>
+        <span className="ticket-owner" title={assignee && `Assigned to ${assignee.name}`}>
+          {assignee && <Avatar name={assignee.name} />}
+        </span>
+        <span className="ticket-when">
+          {inReview && ticket.dueAt ? <Due time={ticket.dueAt} /> : <Ago time={ticket.createdAt} />}
+        </span>
+      </Link>
+    </li>
+  );
+}

@@ -1,0 +1,48 @@
+import type { ReactNode } from "react";
+import { Badge } from "../components/badge.tsx";
+import { EditableList } from "../components/editable-list.tsx";
+import { words } from "../format.ts";
+import { teamName, useDesk } from "../shell/desk.ts";
+import { CategoryEditor, WHEN_CONFIDENT } from "./category-editor.tsx";
+import { Managed, SettingsPage, useStored } from "./editing.tsx";
+import { LearnedExamples } from "./learned-examples.tsx";
+import { TryMessage } from "./try-message.tsx";
+
+export default function Categories(): ReactNode {
+  return (
+    <SettingsPage title="Categories" description="What customers ask for, and what is done about each.">
+      <TryMessage />
+      <List />
+      <LearnedExamples />
+    </SettingsPage>
+  );
+}
+
+function List(): ReactNode {
+  const desk = useDesk();
+  return (
+    <Managed names={["categories"]}>
+      <EditableList
+        title="Categories and examples"
+        noun="a category"
+        rows={useStored().settings.categories}
+        nameOf={({ id }) => words(id)}
+        columns={[
+          { title: "Description", cell: ({ description }) => <span className="muted">{description}</span> },
+          { title: "Team", cell: ({ team }) => teamName(desk, team) },
+          {
+            title: "When confident",
+            cell: ({ whenConfident, mode }) =>
+              mode === "auto" ? (
+                WHEN_CONFIDENT.find(({ value }) => value === whenConfident)?.label
+              ) : (
+                <Badge tone="warn">{words(mode)} mode</Badge>
+              ),
+          },
+        ]}
+        empty="There is no category."
+        editor={CategoryEditor}
+      />
+    </Managed>
+  );
+}

@@ -1,0 +1,131 @@
+import { useState, type ReactNode } from "react";
+import {
+  ALWAYS_REVIEWED,
+  BUILT_IN_TOOLS,
+  type Category,
+} from "../../../../shared/settings/sections/categories.ts";
+import { useApi } from "../api/hooks.ts";
+import { useFields, type FieldOf } from "../components/bind.ts";
+import { FormDialog } from "../components/dialog.tsx";
+import type { Editing } from "../components/editable-list.tsx";
+import {
+  CheckboxesField,
+  NumberField,
+  SelectField,
+  SwitchField,
+  TextArea,
+  TextField,
+  type Option,
+} from "../components/fields.tsx";
+import { words } from "../format.ts";
+import { MODES } from "../mailbox/modes.ts";
+import { teamOptions, useDesk } from "../shell/desk.ts";
+import { replace, saveSections, useOpened } from "./editing.tsx";
+import { IdField } from "./id-field.tsx";
+
+export const WHEN_CONFIDENT: Option<Category["whenConfident"]>[] = [
+  { value: "reply", label: "Reply" },
+  { value: "acknowledge", label: "Acknowledge" },
+  { value: "close", label: "Close" },
+  { value: "ignore", label: "Ignore" },
+  { value: "review", label: "Ask a person" },
+];
+
+const BLANK: Omit<Category, "team"> = {
+  id: "",
+  description: "",
+  examples: [],
+  starterExamples: true,
+  removedExamples: [],
+  tools: [],
+  whenConfident: "review",
+  mode: "auto",
+};
+
+export function CategoryEditor({ row, onClose }: Editing<Category>): ReactNode {
+  const desk = useDesk();
+  const seen = useOpened();
+  const [category, field] = useFields<Category>(row ?? { ...BLANK, team: desk.teams[0]?.id ?? "support" });
+  // One a line, so an example that has several lines is shown on one.
+  const [examples, setExamples] = useState(
+    category.examples.map((text) => text.replace(/\s*\n\s*/g, " ")).join("\n"),
+  );
+  const save = (next?: Category): Promise<void> =>
+    saveSections(seen, { categories: replace(seen.settings.categories, row, next) });
+  return (
+    <FormDialog
+      title={row ? words(row.id) : "Add a category"}
+      wide
+      submit="Save"
+      onSubmit={() =>
+        save({
+          ...category,
+          examples: examples
+            .split("\n")
+            .map((line) => line.trim())
+            .filter(Boolean),
+        })
+      }
+      remove={
+        row &&
+        row.id !== "other" && {
+          warning: "New mail will no longer be given this category. Past tickets keep it.",
+          run: () => save(),
+        }
+      }
+      onClose={onClose}
+    >
+      {!row && <IdField label="Name" {...field("id")} />}
+      <TextField label="Description" required {...field("description")} />
+      <div className="columns">
+        <SelectField label="Team" options={teamOptions(desk)} {...field("team")} />
+        <SelectField
+          label="When confident"
+          options={WHEN_CONFIDENT}
+          disabled={ALWAYS_REVIEWED.includes(category.id)}
+          {...field("whenConfident")}
+        />
+        <SelectField label="Mode" hint="A stricter mailbox mode wins." options={MODES} {...field("mode")} />
+        <NumberField label="Threshold" max={1} placeholder={String(desk.threshold)} {...field("threshold")} />
+      </div>
+      <CheckboxesField
+        label="Tools it may use"
+        options={BUILT_IN_TOOLS.map((value) => ({ value, label: words(value) }))}
+        {...field("tools")}
+      />
+      <TextArea
+        label="Your examples"
+        hint="One a line, in your customers' words and in any language."
+        rows={6}
+        value={examples}
+        onChange={setExamples}
+      />
+      {row && <StarterExamples id={row.id} field={field} />}
+    </FormDialog>
+  );
+}
+
+function StarterExamples({ id, field }: { id: string; field: FieldOf<Category> }): ReactNode {
+  const starters = useApi("listStarterExamples", { category: id }).data?.items.map(({ text }) => text) ?? [];
+  const removed = field("removedExamples");
+  const kept = starters.filter((text) => !removed.value.includes(text));
+  if (starters.length === 0) return null;
+  return (
+    <>
+      <SwitchField label="Use the starter examples too" {...field("starterExamples")} />
+      {field("starterExamples").value && (
+        <details className="starters">
+          <summary>
+            {kept.length} of {starters.length} are in use
+          </summary>
+          <CheckboxesField
+            label="Starter examples"
+            options={starters.map((text) => ({ value: text, label: text }))}
+            value={kept}
+            onChange={(next) => removed.onChange(starters.filter((text) => !next.includes(text)))}
+          />
+        </details>
+      )}
+    </>
+  );
+}

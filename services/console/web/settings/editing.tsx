@@ -1,0 +1,108 @@
+import { Lock } from "lucide-react";
+import { createContext, use, useState, type ComponentProps, type ReactNode } from "react";
+import type { Settings, SettingsInput } from "../../../../shared/settings/settings.ts";
+import type { OutputOf } from "../../contract/routes.ts";
+import { call } from "../api/client.ts";
+import { refresh, remember, useApi } from "../api/hooks.ts";
+import { Callout } from "../components/badge.tsx";
+import type { Bound } from "../components/bind.ts";
+import { Button } from "../components/button.tsx";
+import { Form } from "../components/form.tsx";
+import { Card, Page } from "../components/page.tsx";
+import { Loaded } from "../components/states.tsx";
+import { toast } from "../components/toasts.tsx";
+
+export type Stored = OutputOf<"getSettings">;
+type Section = keyof Settings;
+
+const StoredContext = createContext<Stored | null>(null);
+
+export function useStored(): Stored {
+  return use(StoredContext)!;
+}
+
+/** The settings as they were when a dialog opened. */
+export function useOpened(): Stored {
+  return useState(useStored())[0];
+}
+
+export function SettingsPage({ children, ...page }: ComponentProps<typeof Page>): ReactNode {
+  const query = useApi("getSettings", undefined);
+  return (
+    <Page {...page}>
+      <Loaded query={query}>{(stored) => <StoredContext value={stored}>{children}</StoredContext>}</Loaded>
+    </Page>
+  );
+}
+
+const same = (one: unknown, other: unknown): boolean => JSON.stringify(one) === JSON.stringify(other);
+
+/** Refused if someone has changed these sections since `seen`. A change to other sections is no conflict. */
+export async function saveSections(seen: Stored, sections: SettingsInput): Promise<void> {
+  const latest = await call("getSettings", undefined);
+  const names = Object.keys(sections) as Section[];
+  const untouched = names.every((name) => same(seen.settings[name], latest.settings[name]));
+  const expectedVersion = (untouched ? latest : seen).version;
+  remember("getSettings", undefined, await call("updateSettings", { sections, expectedVersion }));
+  await refresh("getWorkspace");
+  toast("Saved.");
+}
+
+/** Disables what it holds when the settings file manages any of these sections. */
+export function Managed({ names, children }: { names: Section[]; children: ReactNode }): ReactNode {
+  const managed = useStored().managed.filter((name) => names.includes(name as Section));
+  return (
+    <fieldset className="stack" disabled={managed.length > 0}>
+      {managed.length > 0 && (
+        <Callout icon={Lock}>
+          The settings file manages <code>{managed.join(", ")}</code>. Change it there.
+        </Callout>
+      )}
+      {children}
+    </fieldset>
+  );
+}
+
+interface SectionCardProps<Name extends Section> {
+  title: string;
+  description?: string;
+  name: Name;
+  children: (section: Bound<Settings[Name]>) => ReactNode;
+}
+
+/** A form for one section of the settings. */
+export function SectionCard<Name extends Section>({
+  name,
+  children,
+  ...card
+}: SectionCardProps<Name>): ReactNode {
+  const stored = useStored();
+  const [edit, setEdit] = useState<{ seen: Stored; value: Settings[Name] } | null>(null);
+  const seen = edit?.seen ?? stored;
+  const value = edit ? edit.value : stored.settings[name];
+  const changed = !same(value, stored.settings[name]);
+  return (
+    <Card {...card}>
+      <Managed names={[name]}>
+        <Form
+          submit="Save"
+          pristine={!changed}
+          onSubmit={() => saveSections(seen, { [name]: value }).then(() => setEdit(null))}
+          secondary={
+            <Button variant="quiet" onClick={() => setEdit(null)}>
+              Discard
+            </Button>
+          }
+        >
+          {children({ value, onChange: (next) => setEdit({ seen, value: next as Settings[Name] }) })}
+        </Form>
+      </Managed>
+    </Card>
+  );
+}
+
+/** `list` with `item` in place of `old`, or added. With no item, `old` is removed. */
+export function replace<Item>(list: Item[], old: Item | undefined, item?: Item): Item[] {
+  const items = item ? [item] : [];
+  return old ? list.flatMap((other) => (same(other, old) ? items : [other])) : [...list, ...items];
+}

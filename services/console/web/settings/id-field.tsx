@@ -1,0 +1,16 @@
+import type { ReactNode } from "react";
+import type { Bound } from "../components/bind.ts";
+import { TextField } from "../components/fields.tsx";
+
+export function IdField({ label, value, onChange }: Bound<string> & { label: string }): ReactNode {
+  return (
+    <TextField
+      label={label}
+      hint="Lower-case letters, digits and _. It cannot be changed later."
+      required
+      pattern="[a-z][a-z0-9_]*"
+      value={value}
+      onChange={(typed) => onChange(typed.toLowerCase().replace(/[\s-]/g, "_"))}
+    />
+  );
+}

@@ -1,0 +1,213 @@
+import { useMutation } from "@tanstack/react-query";
+import { Plus, X } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import type { ShopSettings } from "../../../../shared/settings/sections/shop.ts";
+import type { Settings } from "../../../../shared/settings/settings.ts";
+import { call } from "../api/client.ts";
+import { Callout } from "../components/badge.tsx";
+import { bind, type Bound } from "../components/bind.ts";
+import { Button, IconButton } from "../components/button.tsx";
+import { NumberField, SECRET, SelectField, TextField } from "../components/fields.tsx";
+import { Problem } from "../components/states.tsx";
+import { SectionCard, SettingsPage, useStored } from "./editing.tsx";
+
+const BLANK: Record<ShopSettings["type"], ShopSettings> = {
+  shopify: { type: "shopify", url: "" },
+  stripe: { type: "stripe", secretKey: "" },
+  csv: { type: "csv", path: "" },
+  http: { type: "http", url: "" },
+};
+
+export default function Shop(): ReactNode {
+  return (
+    <SettingsPage title="Shop and refunds">
+      <SectionCard name="shop" title="Shop" description="Where orders are looked up and refunds are made.">
+        {(shop) => <ShopFields {...shop} />}
+      </SectionCard>
+      <SectionCard
+        name="refunds"
+        title="Refund policy"
+        description="A refund outside these limits waits for a person. With no limit, every refund does."
+      >
+        {(refunds) => <RefundFields {...refunds} />}
+      </SectionCard>
+    </SettingsPage>
+  );
+}
+
+function ShopFields({ value, onChange }: Bound<Settings["shop"]>): ReactNode {
+  const saved = useStored().settings.shop;
+  return (
+    <>
+      <SelectField
+        label="Kind"
+        options={[
+          { value: "none", label: "No shop" },
+          { value: "shopify", label: "Shopify" },
+          { value: "stripe", label: "Stripe" },
+          { value: "csv", label: "A CSV export of orders" },
+          { value: "http", label: "Your own HTTP service" },
+        ]}
+        value={value?.type ?? "none"}
+        onChange={(type) => onChange(type === "none" ? null : type === saved?.type ? saved : BLANK[type])}
+      />
+      {value && <Connection shop={value} onChange={onChange} />}
+      {value && <ShopTest key={JSON.stringify(value)} shop={value} />}
+    </>
+  );
+}
+
+function ShopTest({ shop }: { shop: ShopSettings }): ReactNode {
+  const { mutate, data, error, isPending } = useMutation({ mutationFn: () => call("testShop", { shop }) });
+  return (
+    <>
+      <div>
+        <Button busy={isPending} onClick={() => mutate()}>
+          Test the shop
+        </Button>
+      </div>
+      <Problem error={error} />
+      {data && (
+        <Callout tone={data.ok ? "good" : "bad"}>{data.problem ?? data.detail ?? "It works."}</Callout>
+      )}
+    </>
+  );
+}
+
+function Connection({
+  shop,
+  onChange,
+}: {
+  shop: ShopSettings;
+  onChange: (shop: ShopSettings) => void;
+}): ReactNode {
+  if (shop.type === "stripe")
+    return (
+      <TextField label="Secret key" required {...SECRET} {...bind({ value: shop, onChange })("secretKey")} />
+    );
+  if (shop.type === "http") {
+    const field = bind({ value: shop, onChange });
+    return (
+      <div className="columns">
+        <TextField label="URL" type="url" required {...field("url")} />
+        <TextField label="Bearer token" {...SECRET} {...field("token")} />
+      </div>
+    );
+  }
+  if (shop.type === "shopify") {
+    const field = bind({ value: shop, onChange });
+    return (
+      <>
+        <TextField
+          label="Shop URL"
+          type="url"
+          required
+          placeholder="https://example.myshopify.com"
+          {...field("url")}
+        />
+        <TextField
+          label="Admin API token"
+          hint="Or give an app's client ID and secret."
+          {...SECRET}
+          {...field("token")}
+        />
+        <div className="columns">
+          <TextField label="Client ID" {...field("clientId")} />
+          <TextField label="Client secret" {...SECRET} {...field("clientSecret")} />
+        </div>
+      </>
+    );
+  }
+  const field = bind({ value: shop, onChange });
+  return (
+    <>
+      <TextField
+        label="Path of the file"
+        hint="On the machine where Triagedesk runs."
+        required
+        {...field("path")}
+      />
+      <div className="columns">
+        <TextField label="Currency" placeholder="From the file" maxLength={3} {...field("currency")} />
+        <SelectField
+          label="01/02/2026 means"
+          options={[
+            { value: "", label: "Tell from the file" },
+            { value: "dmy", label: "1 February" },
+            { value: "mdy", label: "January 2" },
+          ]}
+          value={shop.dateOrder ?? ""}
+          onChange={(order) => field("dateOrder").onChange(order || undefined)}
+        />
+        <SelectField
+          label="Decimal mark"
+          options={[
+            { value: "", label: "Tell from the file" },
+            { value: ".", label: "Point" },
+            { value: ",", label: "Comma" },
+          ]}
+          value={shop.decimalMark ?? ""}
+          onChange={(mark) => field("decimalMark").onChange(mark || undefined)}
+        />
+        <NumberField label="Days until it is too old to use" {...field("staleAfterDays")} />
+      </div>
+    </>
+  );
+}
+
+function RefundFields(refunds: Bound<Settings["refunds"]>): ReactNode {
+  const { value, onChange } = refunds;
+  const [added, setAdded] = useState("");
+  const currencies = [...new Set([...Object.keys(value.autoLimit), ...Object.keys(value.dailyLimit)])];
+  const field = bind(refunds);
+  const without = (limits: Record<string, number>, currency: string): Record<string, number> =>
+    Object.fromEntries(Object.entries(limits).filter(([other]) => other !== currency));
+  const addable = /^[A-Z]{3}$/.test(added) && !currencies.includes(added);
+  const add = (): void => {
+    onChange({ ...value, autoLimit: { ...value.autoLimit, [added]: 0 } });
+    setAdded("");
+  };
+  return (
+    <>
+      <NumberField
+        label="Days after an order in which it can be refunded"
+        required
+        {...field("windowDays")}
+      />
+      {currencies.map((currency) => (
+        <div key={currency} className="row field-row">
+          <NumberField
+            label={`Largest automatic refund, ${currency}`}
+            {...bind(field("autoLimit"))(currency)}
+          />
+          <NumberField label={`Most in 24 hours, ${currency}`} {...bind(field("dailyLimit"))(currency)} />
+          <IconButton
+            label={`Remove ${currency}`}
+            icon={X}
+            onClick={() =>
+              onChange({
+                ...value,
+                autoLimit: without(value.autoLimit, currency),
+                dailyLimit: without(value.dailyLimit, currency),
+              })
+            }
+          />
+        </div>
+      ))}
+      <div className="row">
+        <input
+          className="input fit"
+          aria-label="Currency code"
+          placeholder="USD"
+          size={5}
+          maxLength={3}
+          value={added}
+          onChange={(event) => setAdded(event.target.value.toUpperCase())}
+        />
+        <Button icon={Plus} disabled={!addable} onClick={add}>
+          Add a currency
+        </Button>
+      </div>
+    </>
+  );
+}

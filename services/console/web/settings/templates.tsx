@@ -1,0 +1,113 @@
+import { useState, type ReactNode } from "react";
+import {
+  DEFAULT_TEMPLATES,
+  TEMPLATE_LANGUAGES,
+  type TemplateId,
+  type TemplateLanguage,
+} from "../../../../shared/templates/default-templates.ts";
+import { templateProblems, wordingOf } from "../../../../shared/templates/fill-template.ts";
+import { Badge } from "../components/badge.tsx";
+import { FormDialog } from "../components/dialog.tsx";
+import { Select, TextArea } from "../components/fields.tsx";
+import { Table } from "../components/table.tsx";
+import { languageName } from "../format.ts";
+import { Managed, saveSections, SettingsPage, useOpened, useStored } from "./editing.tsx";
+
+export default function Templates(): ReactNode {
+  const [language, setLanguage] = useState<TemplateLanguage>("en");
+  return (
+    <SettingsPage
+      title="Templates"
+      description="The wording of replies about orders, refunds and requests."
+      actions={
+        <Select
+          aria-label="Language"
+          options={TEMPLATE_LANGUAGES.map((value) => ({ value, label: languageName(value) }))}
+          value={language}
+          onChange={setLanguage}
+        />
+      }
+    >
+      <List language={language} />
+    </SettingsPage>
+  );
+}
+
+function List({ language }: { language: TemplateLanguage }): ReactNode {
+  const { templates } = useStored().settings.replies;
+  const [editing, setEditing] = useState<TemplateId | null>(null);
+  return (
+    <Managed names={["replies"]}>
+      <div className="card halves">
+        <Table
+          rows={Object.keys(DEFAULT_TEMPLATES) as TemplateId[]}
+          empty="There is no template."
+          columns={[
+            {
+              title: "When",
+              cell: (id) => (
+                <button className="link" onClick={() => setEditing(id)}>
+                  {DEFAULT_TEMPLATES[id].description}
+                </button>
+              ),
+            },
+            {
+              title: "Wording",
+              cell: (id) => (
+                <span lang={language}>
+                  {templates[id]?.[language] && <Badge tone="accent">Edited</Badge>}{" "}
+                  {wordingOf(templates, id, language)}
+                </span>
+              ),
+            },
+          ]}
+        />
+      </div>
+      {editing && <TemplateEditor id={editing} onClose={() => setEditing(null)} />}
+    </Managed>
+  );
+}
+
+function TemplateEditor({ id, onClose }: { id: TemplateId; onClose: () => void }): ReactNode {
+  const seen = useOpened();
+  const { replies } = seen.settings;
+  const { description, placeholders, wording } = DEFAULT_TEMPLATES[id];
+  const [texts, setTexts] = useState({ ...wording, ...replies.templates[id] });
+  const own = TEMPLATE_LANGUAGES.filter(
+    (language) => ![wording[language], ""].includes(texts[language].trim()),
+  );
+  const templates = {
+    ...replies.templates,
+    [id]: Object.fromEntries(own.map((language) => [language, texts[language]])),
+  };
+  return (
+    <FormDialog
+      title={description}
+      wide
+      submit="Save"
+      onSubmit={() => saveSections(seen, { replies: { ...replies, templates } })}
+      onClose={onClose}
+    >
+      <p className="muted small">
+        You can use <code>{[...placeholders, "company"].map((name) => `{${name}}`).join(" ")}</code>. Empty a
+        box to go back to the built-in wording.
+      </p>
+      {TEMPLATE_LANGUAGES.map((language) => {
+        const [problem] = own.includes(language) ? templateProblems(id, texts[language]) : [];
+        return (
+          <TextArea
+            key={language}
+            label={languageName(language)}
+            lang={language}
+            rows={2}
+            placeholder={wording[language]}
+            aria-invalid={!!problem}
+            hint={problem && <span className="text-bad">This wording {problem}.</span>}
+            value={texts[language]}
+            onChange={(text) => setTexts({ ...texts, [language]: text })}
+          />
+        );
+      })}
+    </FormDialog>
+  );
+}

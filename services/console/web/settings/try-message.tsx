@@ -1,0 +1,80 @@
+import { useState, type ReactNode } from "react";
+import type { Outcome } from "../../../../shared/pipeline/decision.ts";
+import type { DryRunResult } from "../../../../shared/pipeline/dry-run.ts";
+import { call } from "../api/client.ts";
+import { Callout, type Tone } from "../components/badge.tsx";
+import { useFields } from "../components/bind.ts";
+import { TextArea, TextField } from "../components/fields.tsx";
+import { Form } from "../components/form.tsx";
+import { Card } from "../components/page.tsx";
+import { words } from "../format.ts";
+import { Confidence } from "../ticket/confidence.tsx";
+import { DraftNotes } from "../ticket/draft-notes.tsx";
+import { Trace } from "../ticket/trace.tsx";
+
+const OUTCOMES: Record<Outcome, [string, Tone]> = {
+  send: ["It would be answered automatically", "good"],
+  close: ["It would be closed with no reply", "neutral"],
+  ignore: ["It would be ignored", "neutral"],
+  review: ["It would go to a person", "warn"],
+};
+
+export function TryMessage(): ReactNode {
+  const [message, field] = useFields<{ text: string; subject?: string; from?: string }>({ text: "" });
+  const [result, setResult] = useState<DryRunResult | null>(null);
+  const run = async (): Promise<void> => {
+    setResult(null);
+    setResult(await call("tryMessage", message));
+  };
+  return (
+    <Card title="Try a message" description="Nothing is stored, sent or refunded.">
+      <Form submit="Try it" onSubmit={run}>
+        <TextArea
+          label="Message"
+          rows={2}
+          required
+          placeholder="Where is my order 1001?"
+          {...field("text")}
+        />
+        <div className="columns">
+          <TextField label="Subject" placeholder="Optional" {...field("subject")} />
+          <TextField label="From" type="email" placeholder="Optional, to look up orders" {...field("from")} />
+        </div>
+      </Form>
+      {result && <Result {...result} />}
+    </Card>
+  );
+}
+
+function Result({ outcome, reasons, classification, routing, draft, events }: DryRunResult): ReactNode {
+  const [title, tone] = OUTCOMES[outcome];
+  return (
+    <div className="stack" role="status">
+      <div className="columns">
+        <Callout tone={tone}>
+          <h3>{title}</h3>
+          {reasons.map(({ text }, index) => (
+            <p key={index}>{text}</p>
+          ))}
+        </Callout>
+        <div className="stack tight">
+          {classification && <Confidence classification={classification} />}
+          {!!routing?.tools.length && (
+            <p className="muted small">Tools: {routing.tools.map(words).join(", ")}</p>
+          )}
+          {routing?.finding.kind === "action" && <p>{routing.finding.action.preview}</p>}
+        </div>
+      </div>
+      {draft && (
+        <div className="message ours">
+          <p className="prose">{draft.text}</p>
+          <DraftNotes draft={draft} text={draft.text} />
+        </div>
+      )}
+      <details>
+        <summary>Trace</summary>
+        <Trace events={events} />
+      </details>
+    </div>
+  );
+}

@@ -1,0 +1,85 @@
+import type { ReactNode } from "react";
+import type { User } from "../../contract/access.ts";
+import { NEW_PASSWORD } from "../access/entrances.tsx";
+import { change } from "../api/hooks.ts";
+import { Badge } from "../components/badge.tsx";
+import { useFields } from "../components/bind.ts";
+import { FormDialog } from "../components/dialog.tsx";
+import { EditableList, type Editing } from "../components/editable-list.tsx";
+import { CheckboxesField, ChoiceField, SwitchField, TextField } from "../components/fields.tsx";
+import { Page } from "../components/page.tsx";
+import { teamName, teamOptions, useDesk } from "../shell/desk.ts";
+import { ROLE_NAMES, ROLES } from "./roles.ts";
+
+export default function Users(): ReactNode {
+  const desk = useDesk();
+  return (
+    <Page title="Users">
+      <EditableList
+        title="Who can sign in"
+        noun="a user"
+        rows={desk.users}
+        nameOf={({ name }) => name}
+        columns={[
+          { title: "Email", cell: ({ email }) => email },
+          { title: "Role", cell: ({ role }) => ROLE_NAMES[role] },
+          { title: "Teams", cell: ({ teams }) => teams.map((id) => teamName(desk, id)).join(", ") || "All" },
+          {
+            title: "Status",
+            end: true,
+            cell: ({ disabled, available }) =>
+              disabled ? (
+                <Badge>Disabled</Badge>
+              ) : available ? (
+                <Badge tone="good">Available</Badge>
+              ) : (
+                <Badge tone="warn">Away</Badge>
+              ),
+          },
+        ]}
+        empty="There is no user."
+        editor={UserEditor}
+      />
+    </Page>
+  );
+}
+
+function UserEditor({ row, onClose }: Editing<User>): ReactNode {
+  const desk = useDesk();
+  const [user, field] = useFields<Omit<User, "id"> & { password?: string }>(
+    row ?? { name: "", email: "", role: "agent", teams: [], available: true, disabled: false },
+  );
+  const { email, name, role, teams, password, available, disabled } = user;
+  const save = (): Promise<unknown> =>
+    row
+      ? change(
+          "updateUser",
+          { id: row.id, name, role, teams, password, available, disabled },
+          "listUsers",
+          "getSession",
+        )
+      : change("createUser", { email, name, role, teams, password: password ?? "" }, "listUsers");
+  return (
+    <FormDialog title={row?.email ?? "Add a user"} submit="Save" onSubmit={save} onClose={onClose}>
+      <TextField label="Name" required {...field("name")} />
+      {!row && <TextField label="Email" type="email" autoComplete="off" required {...field("email")} />}
+      <TextField
+        label={row ? "Set a new password" : "First password"}
+        required={!row}
+        {...NEW_PASSWORD}
+        {...field("password")}
+      />
+      <ChoiceField label="Role" options={ROLES} {...field("role")} />
+      <CheckboxesField
+        label="Teams"
+        hint="With none chosen, they take tickets of every team."
+        options={teamOptions(desk)}
+        {...field("teams")}
+      />
+      {row && <SwitchField label="Takes new tickets" {...field("available")} />}
+      {row && row.id !== desk.me.id && (
+        <SwitchField label="Disabled" hint="They cannot sign in." {...field("disabled")} />
+      )}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,34 @@
+import { createContext, use } from "react";
+import type { User } from "../../contract/access.ts";
+import type { OutputOf } from "../../contract/routes.ts";
+import type { Option } from "../components/fields.tsx";
+import { words } from "../format.ts";
+
+/** What every screen knows: who is signed in, their colleagues, and the settings that agents may read. */
+export interface Desk extends OutputOf<"getWorkspace"> {
+  me: User;
+  users: User[];
+}
+
+export const DeskContext = createContext<Desk | null>(null);
+
+export function useDesk(): Desk {
+  return use(DeskContext)!;
+}
+
+export function teamName({ teams }: Desk, id: string): string {
+  return teams.find((team) => team.id === id)?.name ?? words(id);
+}
+
+/** The record names people by their address. */
+export function actorName({ users }: Desk, actor: string | null): string {
+  return users.find(({ email }) => email === actor)?.name ?? actor ?? "Triagedesk";
+}
+
+export function categoryOptions({ categories }: Desk): Option[] {
+  return categories.map(({ id, description }) => ({ value: id, label: words(id), hint: description }));
+}
+
+export function teamOptions({ teams }: Desk): Option[] {
+  return teams.map(({ id, name }) => ({ value: id, label: name }));
+}

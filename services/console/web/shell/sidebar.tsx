@@ -1,0 +1,148 @@
+import {
+  ArrowLeft,
+  CircleDot,
+  CirclePause,
+  Keyboard,
+  LogOut,
+  Moon,
+  Settings,
+  UserRound,
+  type LucideIcon,
+} from "lucide-react";
+import type { ReactNode } from "react";
+import { Link, useLocation } from "wouter";
+import { call } from "../api/client.ts";
+import { change, useApi } from "../api/hooks.ts";
+import { Avatar } from "../components/badge.tsx";
+import { Menu } from "../components/menu.tsx";
+import { useShortcut } from "../components/shortcuts.tsx";
+import { toastError } from "../components/toasts.tsx";
+import { formatCount } from "../format.ts";
+import { queueLink, useFilter } from "../queue/filter.ts";
+import { VIEW_LIST } from "../queue/views.ts";
+import { forgetEdits } from "../ticket/kept-edit.ts";
+import { setPaused } from "./banners.tsx";
+import { useDesk } from "./desk.ts";
+import type { Screen } from "./screens.ts";
+
+const isSetting = (path: string): boolean => path.startsWith("/settings/");
+
+export function Sidebar({ screens, onHelp }: { screens: Screen[]; onHelp: () => void }): ReactNode {
+  const { company, paused, pauseManaged } = useDesk();
+  const [path, navigate] = useLocation();
+  useShortcut("view", ({ key }) => navigate(queueLink({ view: VIEW_LIST[Number(key) - 1]?.view })));
+  const links = screens
+    .filter((screen) => isSetting(screen.path) === isSetting(path))
+    .map(
+      ({ path: href, link }) =>
+        link && <NavLink key={href} href={href} current={path.startsWith(href)} {...link} />,
+    );
+  return (
+    <nav className="sidebar" aria-label="Main">
+      <div className="brand">
+        <img src="/icon.svg" alt="" />
+        <strong className="nav-label truncate">{company}</strong>
+      </div>
+      {isSetting(path) ? (
+        <>
+          <NavLink href="/tickets" label="Back to the queue" icon={ArrowLeft} />
+          <hr />
+          {links}
+        </>
+      ) : (
+        <>
+          <Views inQueue={path.startsWith("/tickets")} />
+          <hr />
+          {links}
+          <NavLink
+            href={screens.find((screen) => isSetting(screen.path))!.path}
+            label="Settings"
+            icon={Settings}
+          />
+        </>
+      )}
+      <span className="grow" />
+      {!paused && !pauseManaged && (
+        <button className="nav-link" title="Pause automation" onClick={() => setPaused(true)}>
+          <CirclePause />
+          <span className="nav-label">Pause automation</span>
+        </button>
+      )}
+      <button className="nav-link" title="Shortcuts" onClick={onHelp}>
+        <Keyboard />
+        <span className="nav-label grow">Shortcuts</span>
+        <kbd aria-hidden>?</kbd>
+      </button>
+      <Account />
+    </nav>
+  );
+}
+
+function Views({ inQueue }: { inQueue: boolean }): ReactNode {
+  const counts: Partial<Record<string, number>> = useApi("countViews", undefined).data ?? {};
+  const filter = useFilter();
+  return VIEW_LIST.map(({ view, label, icon }) => (
+    <NavLink
+      key={view}
+      href={queueLink({ view })}
+      label={label}
+      icon={icon}
+      current={inQueue && filter.view === view}
+      count={counts[view]}
+    />
+  ));
+}
+
+function NavLink({
+  href,
+  label,
+  icon: Icon,
+  current,
+  count,
+}: {
+  href: string;
+  label: string;
+  icon: LucideIcon;
+  current?: boolean;
+  count?: number;
+}): ReactNode {
+  return (
+    <Link href={href} className="nav-link" title={label} aria-current={current ? "page" : undefined}>
+      <Icon />
+      <span className="nav-label grow truncate">{label}</span>
+      {!!count && <span className="nav-count number">{formatCount(count)}</span>}
+    </Link>
+  );
+}
+
+function Account(): ReactNode {
+  const { me } = useDesk();
+  const [, navigate] = useLocation();
+  const signOut = async (): Promise<void> => {
+    await call("signOut", undefined);
+    forgetEdits(me.id);
+    location.assign("/");
+  };
+  return (
+    <Menu
+      items={[
+        {
+          label: me.available ? "Stop taking new tickets" : "Take new tickets",
+          icon: me.available ? Moon : CircleDot,
+          run: () =>
+            change("updateProfile", { available: !me.available }, "getSession", "listUsers").catch(
+              toastError,
+            ),
+        },
+        { label: "Profile and theme", icon: UserRound, run: () => navigate("/settings/profile") },
+        { label: "Sign out", icon: LogOut, run: () => signOut().catch(toastError) },
+      ]}
+    >
+      <button className="nav-link account">
+        <Avatar name={me.name} />
+        <span className="nav-label grow truncate">{me.name}</span>
+        {!me.available && <span className="nav-label small">Away</span>}
+      </button>
+    </Menu>
+  );
+}

@@ -1,0 +1,94 @@
+import { useEffect, useRef, useState } from "react";
+import type { InputOf, OutputOf, RouteName } from "../../contract/routes.ts";
+import type { TicketDetail } from "../../contract/tickets.ts";
+import { call, type Input } from "../api/client.ts";
+import { refresh, remember } from "../api/hooks.ts";
+
+export type CommandName = Exclude<
+  { [Name in RouteName]: OutputOf<Name> extends TicketDetail ? Name : never }[RouteName],
+  "getTicket"
+>;
+export type Fields<Name extends CommandName> = Omit<InputOf<Name>, "id">;
+
+export function refreshTickets(): Promise<void> {
+  return refresh("listTickets", "countViews", "getTicket");
+}
+
+export async function giveCommand<Name extends CommandName>(
+  name: Name,
+  input: InputOf<Name>,
+): Promise<TicketDetail> {
+  try {
+    const ticket: TicketDetail = await call(name, input as Input<Name>);
+    remember("getTicket", { id: ticket.id }, ticket);
+    return ticket;
+  } finally {
+    void refreshTickets();
+  }
+}
+
+export interface Commands {
+  /** Refused if the ticket has moved on from what is on screen. */
+  give: <Name extends CommandName>(name: Name, fields: Fields<Name>) => Promise<TicketDetail>;
+  busy: boolean;
+  /** Goes to the next ticket, unless the agent has already gone elsewhere. */
+  advance: () => void;
+}
+
+export function useCommands({ id, step }: TicketDetail, advance: () => void): Commands {
+  const [busy, setBusy] = useState(false);
+  const takeHandlingMs = useStopwatch();
+  const latestAdvance = useRef<(() => void) | null>(null);
+  useEffect(() => {
+    latestAdvance.current = advance;
+    return () => void (latestAdvance.current = null);
+  });
+  return {
+    busy,
+    advance: () => latestAdvance.current?.(),
+    give: (name, fields) => {
+      setBusy(true);
+      const input = { id, step, handlingMs: takeHandlingMs(), ...fields } as InputOf<typeof name>;
+      return giveCommand(name, input).finally(() => setBusy(false));
+    },
+  };
+}
+
+/** Longer than this without a key or the pointer, and the agent is taken to be away. */
+const IDLE_MS = 120_000;
+const SIGNS_OF_WORK = ["keydown", "pointermove", "wheel"];
+
+/** Gives the time worked since it was last asked. */
+function useStopwatch(): () => number {
+  const [watch] = useState(() => {
+    let total = 0;
+    let last = performance.now();
+    const tick = (): void => {
+      const now = performance.now();
+      total += Math.min(now - last, IDLE_MS);
+      last = now;
+    };
+    const take = (): number => {
+      tick();
+      const worked = Math.round(total);
+      total = 0;
+      return worked;
+    };
+    return { tick, take };
+  });
+  useEffect(() => {
+    const listening = new AbortController();
+    for (const type of SIGNS_OF_WORK)
+      addEventListener(type, watch.tick, { passive: true, signal: listening.signal });
+    return () => listening.abort();
+  }, [watch]);
+  return watch.take;
+}
+
+/** What each part of the ticket screen is given. */
+export interface TicketProps {
+  ticket: TicketDetail;
+  commands: Commands;
+  /** Whether to answer to shortcuts. */
+  keys: boolean;
+}

@@ -1,0 +1,232 @@
+import { MessageSquareText, Paperclip, Reply, Undo2, X } from "lucide-react";
+import { useRef, useState, type ReactNode } from "react";
+import { flushSync } from "react-dom";
+import { MAX_ATTACHMENT_BYTES } from "../../contract/commands.ts";
+import type { TicketDetail } from "../../contract/tickets.ts";
+import { codeOf } from "../api/client.ts";
+import { Callout } from "../components/badge.tsx";
+import { Button, IconButton } from "../components/button.tsx";
+import { Select, type Option } from "../components/fields.tsx";
+import { SHORTCUTS, useShortcut } from "../components/shortcuts.tsx";
+import { Problem } from "../components/states.tsx";
+import { toast } from "../components/toasts.tsx";
+import { formatBytes } from "../format.ts";
+import { useDesk } from "../shell/desk.ts";
+import type { Fields, TicketProps } from "./commands.ts";
+import { DraftNotes, WRITTEN_BY } from "./draft-notes.tsx";
+import { keepEdit, type Edit } from "./kept-edit.ts";
+import { customerOf } from "./labels.tsx";
+import { SavedReplyPicker } from "./pickers.tsx";
+import { newestMessageId, toAttachment, undoSend } from "./send-reply.ts";
+
+interface ComposerProps extends TicketProps {
+  edit: Edit | null;
+  /** One that awaits a decision. */
+  action: TicketDetail["actions"][number] | undefined;
+}
+
+/** Refusals that an agent may overrule, by their code. */
+const OVERRULES: Record<string, [label: string, fields: Fields<"approve">]> = {
+  action_pending: ["Decline it and send", { declineAction: true }],
+  delivery_uncertain: ["Send anyway", { resend: true }],
+  already_sent: ["Send it again", { resend: true }],
+};
+
+type Purpose = NonNullable<Fields<"approve">["purpose"]>;
+const PURPOSES: Option<Purpose>[] = [
+  { value: "answer", label: "Then mark answered" },
+  { value: "question", label: "Then wait for the customer" },
+  { value: "acknowledgement", label: "Then keep it open" },
+];
+
+export function Composer({ ticket, commands, keys, edit, action }: ComposerProps): ReactNode {
+  const { me, undoSeconds } = useDesk();
+  const area = useRef<HTMLTextAreaElement>(null);
+  const chooser = useRef<HTMLInputElement>(null);
+  const [unfolded, setUnfolded] = useState(false);
+  const [picking, setPicking] = useState(false);
+  const [error, setError] = useState<Error | null>(null);
+  const [overruled, setOverruled] = useState<Fields<"approve">>({});
+  const [chosenPurpose, setPurpose] = useState<Purpose>();
+  const newest = newestMessageId(ticket);
+  const [seenHere, setSeenHere] = useState(newest);
+
+  // With an action pending, the draft speaks of what has not been done.
+  const draft = action ? null : ticket.draft;
+  const current: Edit = edit ?? { text: draft?.text ?? "", seenMessageId: seenHere, files: [] };
+  const { text, files } = current;
+  const purpose = chosenPurpose ?? (edit || !draft ? "answer" : draft.purpose);
+  const wanted = ticket.state === "review" && !action;
+  const shown = wanted || unfolded || edit !== null;
+  const unread = shown && newest > current.seenMessageId;
+  const canReply = !ticket.mergedInto && !ticket.undoUntil;
+  const sendable = shown && text.trim() !== "";
+
+  const update = (change: Partial<Edit>): void => {
+    const next = { ...current, ...change };
+    setSeenHere(next.seenMessageId);
+    setUnfolded(true);
+    keepEdit(me.id, ticket.id, next.text === (draft?.text ?? "") && next.files.length === 0 ? null : next);
+  };
+  const write = (): void => {
+    flushSync(() => {
+      if (!shown) setSeenHere(newest);
+      setUnfolded(true);
+    });
+    area.current?.focus();
+  };
+  const attach = (added: Iterable<File>): void => {
+    const all = [...files, ...added];
+    if (all.reduce((sum, { size }) => sum + size, 0) <= MAX_ATTACHMENT_BYTES) update({ files: all });
+    else setError(new Error(`A reply can carry ${formatBytes(MAX_ATTACHMENT_BYTES)} of files in all.`));
+  };
+  const insert = (saved: string): void => {
+    const at = area.current?.selectionEnd ?? text.length;
+    // It takes the place of an untouched draft, and goes at the caret in the agent's own text.
+    update({ text: edit ? text.slice(0, at) + saved + text.slice(at) : saved });
+    requestAnimationFrame(write);
+  };
+  const send = async (overrule: Fields<"approve"> = {}): Promise<void> => {
+    if (unread) throw new Error("Not sent: read the new message first. Your text is kept.");
+    setOverruled({ ...overruled, ...overrule });
+    const attachments = await Promise.all(files.map(toAttachment));
+    const sent = await commands.give("approve", { text, attachments, purpose, ...overruled, ...overrule });
+    keepEdit(me.id, ticket.id, null);
+    setUnfolded(false);
+    const undo = (): void => undoSend(me.id, sent, edit);
+    toast(
+      `Sending the reply to ${customerOf(ticket)}.`,
+      sent.undoUntil ? { undo, seconds: undoSeconds } : {},
+    );
+    commands.advance();
+  };
+  const submit = (overrule?: Fields<"approve">): void => {
+    setError(null);
+    send(overrule).catch(setError);
+  };
+
+  useShortcut("approve", keys && sendable && (() => submit()));
+  useShortcut("send", keys && sendable && (() => submit()));
+  useShortcut("edit", keys && canReply && write);
+  useShortcut("savedReply", keys && canReply && (() => setPicking(true)));
+  useShortcut("attach", keys && canReply && (() => chooser.current?.click()));
+
+  const overrule = OVERRULES[codeOf(error) ?? ""];
+  return (
+    <>
+      {unread && (
+        <Callout tone="accent">
+          <div className="row wrap">
+            <strong className="grow">A new message has arrived since you began.</strong>
+            <Button
+              onClick={() => {
+                update({ seenMessageId: newest });
+                setError(null);
+              }}
+            >
+              I have read it
+            </Button>
+          </div>
+        </Callout>
+      )}
+      <Problem error={error}>
+        {overrule && <Button onClick={() => submit(overrule[1])}>{overrule[0]}</Button>}
+      </Problem>
+      {shown ? (
+        <div
+          className="composer"
+          onDragOver={(event) => event.dataTransfer.types.includes("Files") && event.preventDefault()}
+          onDrop={(event) => {
+            if (event.dataTransfer.files.length === 0) return;
+            event.preventDefault();
+            attach(event.dataTransfer.files);
+          }}
+        >
+          <div className="row composer-head small muted">
+            <span className="grow truncate">To {ticket.customer ?? "nobody: correct the address first"}</span>
+            {edit ? "Edited, kept in this browser" : draft && WRITTEN_BY[draft.writtenBy]}
+          </div>
+          <textarea
+            ref={area}
+            aria-label="Reply"
+            lang={draft?.language}
+            placeholder="Write a reply, or press R for a saved one"
+            value={text}
+            onChange={(event) => update({ text: event.target.value })}
+          />
+          {draft && <DraftNotes draft={draft} text={text} />}
+          <div className="row wrap composer-foot">
+            <IconButton
+              label="Attach a file"
+              shortcut="F"
+              icon={Paperclip}
+              onClick={() => chooser.current?.click()}
+            />
+            <IconButton
+              label="Use a saved reply"
+              shortcut="R"
+              icon={MessageSquareText}
+              onClick={() => setPicking(true)}
+            />
+            {edit && (
+              <IconButton
+                label={draft ? "Go back to the draft" : "Discard"}
+                icon={Undo2}
+                onClick={() => discard(me.id, ticket.id, edit)}
+              />
+            )}
+            {files.map((file, index) => (
+              <button
+                key={index}
+                className="chip"
+                aria-label={`Remove ${file.name}`}
+                onClick={() => update({ files: files.toSpliced(index, 1) })}
+              >
+                <span className="truncate">{file.name}</span>
+                <X />
+              </button>
+            ))}
+            <Select
+              className="purpose push small"
+              aria-label="After sending"
+              options={PURPOSES}
+              value={purpose}
+              onChange={setPurpose}
+            />
+            <Button
+              variant="primary"
+              shortcut={edit || !draft ? SHORTCUTS.send.shown : "A"}
+              busy={commands.busy}
+              disabled={!sendable}
+              onClick={() => submit()}
+            >
+              {edit || !draft ? "Send" : "Approve and send"}
+            </Button>
+          </div>
+        </div>
+      ) : (
+        canReply && (
+          <Button variant="quiet" className="write" icon={Reply} shortcut="E" onClick={write}>
+            {action ? "Write a reply instead" : "Write a reply"}
+          </Button>
+        )
+      )}
+      <input
+        ref={chooser}
+        type="file"
+        multiple
+        hidden
+        onChange={({ target }) => {
+          attach(target.files ?? []);
+          target.value = "";
+        }}
+      />
+      {picking && <SavedReplyPicker onPick={insert} onClose={() => setPicking(false)} />}
+    </>
+  );
+}
+
+function discard(userId: number, ticketId: number, edit: Edit): void {
+  keepEdit(userId, ticketId, null);
+  toast("Your edit was discarded.", { seconds: 8, undo: () => keepEdit(userId, ticketId, edit) });
+}

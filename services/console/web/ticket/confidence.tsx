@@ -1,0 +1,45 @@
+import type { ReactNode } from "react";
+import type { Classification } from "../../../../shared/pipeline/decision.ts";
+import { Meter } from "../components/badge.tsx";
+import { formatConfidence, words } from "../format.ts";
+
+/** The category and its runners-up. With `onPick`, a runner-up can be made the category. */
+export function Confidence({
+  classification,
+  onPick,
+}: {
+  classification: Classification;
+  onPick?: (category: string) => void;
+}): ReactNode {
+  if (classification.source === "agent") {
+    return (
+      <p>
+        <strong>{words(classification.category)}</strong>{" "}
+        <span className="muted small">chosen by an agent</span>
+      </p>
+    );
+  }
+  return (
+    <ul className="confidence">
+      {[classification, ...classification.runnersUp.slice(0, 2)].map(({ category, confidence }, place) => (
+        <li key={category} className={place > 0 ? "muted" : undefined}>
+          {place === 0 ? (
+            <strong className="truncate">{words(category)}</strong>
+          ) : onPick ? (
+            <button
+              className="plain-link truncate"
+              title={`Change the category to ${words(category)}`}
+              onClick={() => onPick(category)}
+            >
+              {words(category)}
+            </button>
+          ) : (
+            <span className="truncate">{words(category)}</span>
+          )}
+          <Meter share={confidence} color={place > 0 ? "var(--chart-3)" : undefined} />
+          <span className="number small">{formatConfidence(confidence)}</span>
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,32 @@
+import type { TicketDetail } from "../../contract/tickets.ts";
+import { words } from "../format.ts";
+import { actorName, teamName, type Desk } from "../shell/desk.ts";
+
+/** What someone did, to follow their name. */
+export function describeActivity(desk: Desk, { type, data }: TicketDetail["activity"][number]): string {
+  const text = (name: string): string =>
+    typeof data[name] === "string" || typeof data[name] === "number" ? String(data[name]) : "";
+  const holders = [
+    text("assignee") && actorName(desk, text("assignee")),
+    text("team") && teamName(desk, text("team")),
+  ];
+  const phrases: Partial<Record<string, string>> = {
+    approved: "approved a reply",
+    undone: "took the reply back",
+    recategorised: `changed the category to ${words(text("to"))}`,
+    assigned: `assigned it to ${holders.filter(Boolean).join(" in ") || "nobody"}`,
+    closed: "closed it",
+    marked_spam: "marked it as spam",
+    restored: "restored it",
+    merged: `merged it into #${text("into")}`,
+    merged_from: `merged #${text("from")} into it`,
+    retried: "had it routed and drafted again",
+    customer_corrected: `changed the address to ${text("to")}`,
+    action_proposed: `proposed: ${text("preview")}`,
+    action_approved: `approved: ${text("preview")}`,
+    action_declined: `declined: ${text("preview")}`,
+    action_succeeded: `confirmed that this happened: ${text("preview")}`,
+    action_failed: `found that this did not happen: ${text("preview")}`,
+  };
+  return phrases[type] ?? words(type).toLowerCase();
+}

@@ -1,0 +1,138 @@
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+import { Badge, type Tone } from "../components/badge.tsx";
+import { toastError } from "../components/toasts.tsx";
+import { formatDate, languageName, words } from "../format.ts";
+import { queueLink } from "../queue/filter.ts";
+import { teamName, useDesk } from "../shell/desk.ts";
+import type { TicketProps } from "./commands.ts";
+import { Confidence } from "./confidence.tsx";
+import { Due, StateBadge, subjectOf } from "./labels.tsx";
+import { Orders } from "./orders.tsx";
+import type { DialogName } from "./ticket-dialogs.tsx";
+
+const ACTION_TONES: Partial<Record<string, Tone>> = { succeeded: "good", failed: "bad", unknown: "warn" };
+
+export function Details(
+  props: TicketProps & { open: (id: number) => void; show: (dialog: DialogName) => void },
+): ReactNode {
+  const { ticket, commands, open, show } = props;
+  const desk = useDesk();
+  const { classification, customer, team, dueAt, language } = ticket;
+  const decided = ticket.actions.filter(({ status }) => status !== "proposed" && status !== "cancelled");
+  return (
+    <aside className="details" aria-label="Details">
+      <Section
+        title="Category"
+        action={
+          <button className="link small" onClick={() => show("category")}>
+            Change
+          </button>
+        }
+      >
+        {classification ? (
+          <Confidence
+            classification={classification}
+            onPick={(category) => commands.give("recategorise", { category }).catch(toastError)}
+          />
+        ) : (
+          <p className="muted">{ticket.category ? words(ticket.category) : "Not classified."}</p>
+        )}
+      </Section>
+      <Section title="Ticket">
+        <dl className="facts">
+          <dt>Agent</dt>
+          <dd>
+            <button className="plain-link" onClick={() => show("assign")}>
+              {desk.users.find(({ id }) => id === ticket.assigneeId)?.name ?? "Unassigned"}
+            </button>
+          </dd>
+          {team && (
+            <>
+              <dt>Team</dt>
+              <dd>{teamName(desk, team)}</dd>
+            </>
+          )}
+          {ticket.state === "review" && dueAt && (
+            <>
+              <dt>Reply</dt>
+              <dd>
+                <Due time={dueAt} />
+              </dd>
+            </>
+          )}
+          {language && (
+            <>
+              <dt>Language</dt>
+              <dd>{languageName(language)}</dd>
+            </>
+          )}
+          {desk.mailboxes.length > 1 && (
+            <>
+              <dt>Mailbox</dt>
+              <dd>{ticket.mailbox}</dd>
+            </>
+          )}
+        </dl>
+      </Section>
+      {decided.length > 0 && (
+        <Section title="Actions">
+          {decided.map(({ id, preview, status }) => (
+            <p key={id}>
+              <Badge tone={ACTION_TONES[status]}>{words(status)}</Badge> {preview}
+            </p>
+          ))}
+        </Section>
+      )}
+      {desk.hasShop && customer && (
+        <Section title="Orders">
+          <Orders {...props} />
+        </Section>
+      )}
+      <Section
+        title="Past tickets"
+        action={
+          customer &&
+          ticket.pastTickets.length > 0 && (
+            <Link className="small" href={queueLink({ view: "all", customer })}>
+              See all
+            </Link>
+          )
+        }
+      >
+        {ticket.pastTickets.length === 0 && <p className="muted">None.</p>}
+        {ticket.pastTickets.map((past) => (
+          <button
+            key={past.id}
+            className="plain-link row"
+            title={formatDate(past.createdAt)}
+            onClick={() => open(past.id)}
+          >
+            <span className="grow truncate">{subjectOf(past)}</span>
+            <StateBadge ticket={past} />
+          </button>
+        ))}
+      </Section>
+    </aside>
+  );
+}
+
+function Section({
+  title,
+  action,
+  children,
+}: {
+  title: string;
+  action?: ReactNode;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <section className="stack tight">
+      <header className="row">
+        <h3 className="grow muted small">{title}</h3>
+        {action}
+      </header>
+      {children}
+    </section>
+  );
+}

@@ -1,0 +1,31 @@
+import { createStore } from "../components/store.ts";
+
+/** A reply that an agent has begun and not sent. */
+export interface Edit {
+  text: string;
+  /** The newest message that they had seen. */
+  seenMessageId: number;
+  /** Kept until the page is reloaded; the rest is kept in the browser's storage. */
+  files: File[];
+}
+
+const edits = createStore<Record<string, Edit | null>>({});
+const prefixOf = (userId: number): string => `edit:${userId}:`;
+
+export function keepEdit(userId: number, ticketId: number, edit: Edit | null): void {
+  const key = prefixOf(userId) + ticketId;
+  edits.set({ ...edits.get(), [key]: edit });
+  if (edit) localStorage.setItem(key, JSON.stringify({ ...edit, files: [] }));
+  else localStorage.removeItem(key);
+}
+
+export function useEdit(userId: number, ticketId: number): Edit | null {
+  const key = prefixOf(userId) + ticketId;
+  return edits.use()[key] ?? (JSON.parse(localStorage.getItem(key) ?? "null") as Edit | null);
+}
+
+/** Customers' details should not stay on a shared computer. */
+export function forgetEdits(userId: number): void {
+  for (const key of Object.keys(localStorage))
+    if (key.startsWith(prefixOf(userId))) localStorage.removeItem(key);
+}

@@ -1,0 +1,93 @@
+import { useState, type ReactNode } from "react";
+import { Link } from "wouter";
+import type { TicketDetail } from "../../contract/tickets.ts";
+import { useApi } from "../api/hooks.ts";
+import { Picker } from "../components/picker.tsx";
+import { formatDate } from "../format.ts";
+import { categoryOptions, useDesk } from "../shell/desk.ts";
+import { subjectOf } from "./labels.tsx";
+
+interface Picking<T> {
+  onPick: (choice: T) => void;
+  onClose: () => void;
+}
+
+export function CategoryPicker(props: Picking<string>): ReactNode {
+  return <Picker title="Change category" options={categoryOptions(useDesk())} {...props} />;
+}
+
+export function AssignPicker({
+  onPick,
+  onClose,
+}: Picking<{ assigneeId?: number | null; team?: string }>): ReactNode {
+  const { users, teams, me } = useDesk();
+  const choices = [
+    ...users
+      .filter(({ disabled }) => !disabled)
+      .map(({ id, name, available }) => ({
+        label: name,
+        hint: id === me.id ? "You" : available ? "" : "Away",
+        to: { assigneeId: id },
+      })),
+    ...teams.map(({ id, name }) => ({ label: name, hint: "Team", to: { team: id } })),
+    { label: "Nobody", hint: "", to: { assigneeId: null } },
+  ];
+  return (
+    <Picker
+      title="Assign to"
+      options={choices.map((choice, index) => ({ ...choice, value: String(index) }))}
+      onPick={(index) => onPick(choices[Number(index)]!.to)}
+      onClose={onClose}
+    />
+  );
+}
+
+export function SavedReplyPicker({ onPick, onClose }: Picking<string>): ReactNode {
+  const query = useApi("listSavedReplies", undefined);
+  const replies = query.data?.items ?? [];
+  return (
+    <Picker
+      title="Use a saved reply"
+      options={replies.map(({ id, title, text }) => ({ value: String(id), label: title, hint: text }))}
+      empty={query.error?.message ?? (query.isPending ? "Loading…" : "No saved reply matches.")}
+      footer={
+        <Link className="small" href="/settings/saved-replies">
+          Manage saved replies
+        </Link>
+      }
+      onPick={(value) => onPick(replies.find(({ id }) => id === Number(value))!.text)}
+      onClose={onClose}
+    />
+  );
+}
+
+export function MergePicker({
+  ticket,
+  onPick,
+  onClose,
+}: Picking<number> & { ticket: TicketDetail }): ReactNode {
+  const [q, setSearch] = useState("");
+  const { customer } = ticket;
+  const found = useApi(
+    "listTickets",
+    { customer: customer ?? "", q },
+    { enabled: !!customer && q !== "", keep: true },
+  );
+  const others = (q ? (found.data?.items ?? []) : ticket.pastTickets).filter(
+    ({ id, mergedInto }) => id !== ticket.id && !mergedInto,
+  );
+  return (
+    <Picker
+      title="Merge into"
+      options={others.map((other) => ({
+        value: String(other.id),
+        label: `#${other.id} ${subjectOf(other)}`,
+        hint: formatDate(other.createdAt),
+      }))}
+      empty="This customer has no other ticket that matches."
+      onSearch={(text) => setSearch(text.trim())}
+      onPick={(id) => onPick(Number(id))}
+      onClose={onClose}
+    />
+  );
+}

@@ -1,0 +1,58 @@
+import { Hand, LoaderCircle, Merge, Send } from "lucide-react";
+import type { ReactNode } from "react";
+import type { TicketDetail } from "../../contract/tickets.ts";
+import { Callout } from "../components/badge.tsx";
+import { Button } from "../components/button.tsx";
+import { useDesk } from "../shell/desk.ts";
+import { undoSend } from "./send-reply.ts";
+
+const WORKING = {
+  classify: "Reading the message…",
+  route: "Running tools…",
+  respond: "Drafting a reply…",
+  send: "Sending the reply…",
+};
+
+/** Why the ticket is where it is. */
+export function Status({ ticket, open }: { ticket: TicketDetail; open: (id: number) => void }): ReactNode {
+  const { me } = useDesk();
+  const { mergedInto, reasons, state, stage } = ticket;
+  if (mergedInto) {
+    return (
+      <Callout icon={Merge}>
+        Merged into{" "}
+        <button className="link" onClick={() => open(mergedInto)}>
+          ticket #{mergedInto}
+        </button>
+        .
+      </Callout>
+    );
+  }
+  if (ticket.undoUntil) {
+    return (
+      <Callout tone="accent" icon={Send}>
+        <div className="row">
+          <span className="grow">The reply is about to go out.</span>
+          <Button onClick={() => undoSend(me.id, ticket)}>Undo</Button>
+        </div>
+      </Callout>
+    );
+  }
+  if (stage)
+    return (
+      <Callout tone="accent" icon={LoaderCircle}>
+        {WORKING[stage]}
+      </Callout>
+    );
+  if (reasons.length === 0) return null;
+  return (
+    <Callout tone={state === "review" ? "warn" : "neutral"} icon={state === "review" ? Hand : undefined}>
+      <h3>{state === "review" ? "Why it is here" : `Why it is ${state}`}</h3>
+      <ul className={reasons.length > 1 ? "bullets" : undefined}>
+        {reasons.map((reason, index) => (
+          <li key={index}>{reason}</li>
+        ))}
+      </ul>
+    </Callout>
+  );
+}

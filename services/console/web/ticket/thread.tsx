@@ -1,0 +1,115 @@
+import { Sparkles, StickyNote } from "lucide-react";
+import { useLayoutEffect, useRef, type ReactNode } from "react";
+import type { TicketDetail } from "../../contract/tickets.ts";
+import { Badge } from "../components/badge.tsx";
+import { Ago } from "../components/time.tsx";
+import { words } from "../format.ts";
+import { actorName, useDesk } from "../shell/desk.ts";
+import { describeActivity } from "./describe-activity.ts";
+import { keepEdit } from "./kept-edit.ts";
+import { Message } from "./message.tsx";
+import { newestMessageId } from "./send-reply.ts";
+
+export function Thread({ ticket }: { ticket: TicketDetail }): ReactNode {
+  const list = useRef<HTMLOListElement>(null);
+  const entries = [
+    ...ticket.messages.map((message) => ({
+      key: `message ${message.id}`,
+      at: message.receivedAt,
+      node: <Message message={message} ticket={ticket} />,
+    })),
+    ...ticket.replies.filter(isWorthShowing).map((reply) => ({
+      key: `reply ${reply.id}`,
+      at: reply.createdAt,
+      node: <UnsentReply reply={reply} ticket={ticket} />,
+    })),
+    ...ticket.activity.map((event) => ({
+      key: `event ${event.id}`,
+      at: event.createdAt,
+      node: <Activity event={event} />,
+    })),
+  ].sort((one, other) => one.at.localeCompare(other.at));
+
+  const cards = ticket.messages.length + ticket.activity.filter(({ type }) => type === "note").length;
+  useLayoutEffect(() => {
+    if (cards > 1)
+      [...list.current!.querySelectorAll("article")].at(-1)?.scrollIntoView({ block: "nearest" });
+  }, [cards]);
+
+  return (
+    <div className="thread" tabIndex={0} role="region" aria-label="Conversation">
+      {ticket.summary && (
+        <p className="summary muted">
+          <Sparkles role="img" aria-label="Summary" /> {ticket.summary}
+        </p>
+      )}
+      <ol ref={list}>
+        {entries.map(({ key, node }) => (
+          <li key={key}>{node}</li>
+        ))}
+      </ol>
+    </div>
+  );
+}
+
+type Reply = TicketDetail["replies"][number];
+
+/** A sent reply is among the messages, and a cancelled one matters only if someone wrote it. */
+function isWorthShowing({ status, edited }: Reply, index: number, all: Reply[]): boolean {
+  return status === "cancelled" ? edited && index === all.length - 1 : status !== "sent";
+}
+
+const REPLY_STATES: Partial<Record<Reply["status"], string>> = {
+  queued: "Sending",
+  uncertain: "May not have arrived",
+  failed: "Not delivered",
+  cancelled: "Not sent",
+};
+
+function UnsentReply({ reply, ticket }: { reply: Reply; ticket: TicketDetail }): ReactNode {
+  const desk = useDesk();
+  const going = reply.status === "queued" || reply.status === "sending";
+  const reuse = (): void =>
+    keepEdit(desk.me.id, ticket.id, { text: reply.body, seenMessageId: newestMessageId(ticket), files: [] });
+  return (
+    <article className="message unsent">
+      <header className="row">
+        <strong className="truncate">{actorName(desk, reply.approvedBy)}</strong>
+        <Badge tone={going ? "accent" : reply.status === "cancelled" ? "neutral" : "bad"}>
+          {REPLY_STATES[reply.status] ?? words(reply.status)}
+        </Badge>
+        <span className="grow" />
+        {!going && (
+          <button className="link small" onClick={reuse}>
+            Use this text
+          </button>
+        )}
+        <Ago time={reply.createdAt} />
+      </header>
+      {reply.error && <p className="text-bad small">{reply.error}</p>}
+      <p className="prose">{reply.body}</p>
+    </article>
+  );
+}
+
+function Activity({ event }: { event: TicketDetail["activity"][number] }): ReactNode {
+  const desk = useDesk();
+  const who = actorName(desk, event.actor);
+  if (event.type !== "note") {
+    return (
+      <p className="activity muted small">
+        {who} {describeActivity(desk, event)} · <Ago time={event.createdAt} />
+      </p>
+    );
+  }
+  return (
+    <article className="message note">
+      <header className="row">
+        <StickyNote className="text-warn" />
+        <strong className="grow truncate">Note from {who}</strong>
+        <Ago time={event.createdAt} />
+      </header>
+      <p className="prose">{String(event.data.text)}</p>
+    </article>
+  );
+}

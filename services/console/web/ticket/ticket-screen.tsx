@@ -1,0 +1,102 @@
+import { ArrowLeft, Eye, PencilLine, SearchX } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import type { TicketDetail } from "../../contract/tickets.ts";
+import { codeOf } from "../api/client.ts";
+import { useApi } from "../api/hooks.ts";
+import { Badge } from "../components/badge.tsx";
+import { Button, IconButton } from "../components/button.tsx";
+import { Empty, Loaded } from "../components/states.tsx";
+import { useDesk } from "../shell/desk.ts";
+import { useCommands } from "./commands.ts";
+import { Composer } from "./composer.tsx";
+import { Details } from "./details.tsx";
+import { useEdit } from "./kept-edit.ts";
+import { StateBadge, subjectOf, UrgencyBadge } from "./labels.tsx";
+import { ProposedAction } from "./proposed-action.tsx";
+import { Status } from "./status.tsx";
+import { Thread } from "./thread.tsx";
+import { TicketDialogs, type DialogName } from "./ticket-dialogs.tsx";
+import { Toolbar } from "./toolbar.tsx";
+import { usePresence } from "./use-presence.ts";
+
+interface Navigation {
+  /** With no id, goes back to the list. */
+  open: (id: number | undefined) => void;
+  advance: () => void;
+  /** False while the keys belong to a selection in the queue. */
+  keys: boolean;
+}
+
+export function TicketScreen({ id, ...navigation }: Navigation & { id: number }): ReactNode {
+  const query = useApi("getTicket", { id });
+  return (
+    <section className="ticket" aria-label="Ticket">
+      {codeOf(query.error) === "not_found" ? (
+        <Empty
+          icon={SearchX}
+          title={`There is no ticket #${id}`}
+          action={<Button onClick={() => navigation.open(undefined)}>Back to the queue</Button>}
+        >
+          It may have been deleted.
+        </Empty>
+      ) : (
+        <Loaded query={query}>{(ticket) => <Ticket ticket={ticket} {...navigation} />}</Loaded>
+      )}
+    </section>
+  );
+}
+
+function Ticket({ ticket, open, advance, keys }: Navigation & { ticket: TicketDetail }): ReactNode {
+  const { me } = useDesk();
+  const commands = useCommands(ticket, advance);
+  const edit = useEdit(me.id, ticket.id);
+  const viewers = usePresence(ticket, edit !== null);
+  const [dialog, setDialog] = useState<DialogName | null>(null);
+  const action = ticket.actions.findLast(({ status }) => status === "proposed" || status === "unknown");
+  const shared = { ticket, commands, keys: keys && !commands.busy };
+  return (
+    <>
+      <title>{`${subjectOf(ticket)} · Triagedesk`}</title>
+      <header className="bar">
+        <IconButton
+          label="Back to the queue"
+          shortcut="Esc"
+          icon={ArrowLeft}
+          className="back"
+          onClick={() => open(undefined)}
+        />
+        <h2 className="truncate" title={ticket.subject} lang={ticket.language ?? undefined}>
+          {subjectOf(ticket)}
+        </h2>
+        <span className="muted number">#{ticket.id}</span>
+        <StateBadge ticket={ticket} />
+        {ticket.state === "review" && <UrgencyBadge ticket={ticket} />}
+        <span className="grow" />
+        <Toolbar {...shared} show={setDialog} />
+      </header>
+      <div className="ticket-body">
+        <div className="conversation">
+          <Thread ticket={ticket} />
+          <div className="dock">
+            {viewers.length > 0 && (
+              <div className="row wrap" role="status">
+                {viewers.map(({ userId, name, typing }) => (
+                  <Badge key={userId} tone="accent" icon={typing ? PencilLine : Eye}>
+                    {name} {typing ? "is writing a reply" : "has this open"}
+                  </Badge>
+                ))}
+              </div>
+            )}
+            <Status ticket={ticket} open={open} />
+            {action && (
+              <ProposedAction key={action.id} {...shared} keys={shared.keys && !edit} action={action} />
+            )}
+            <Composer {...shared} edit={edit} action={action} />
+          </div>
+        </div>
+        <Details {...shared} open={open} show={setDialog} />
+      </div>
+      {dialog && <TicketDialogs {...shared} name={dialog} open={open} onClose={() => setDialog(null)} />}
+    </>
+  );
+}
