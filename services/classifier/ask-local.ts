@@ -14,23 +14,26 @@ export interface Reading {
   sentences: string[];
 }
 
+/** The newest message apart from those before it, since each has its own greeting and signature. */
+export function splitLatest({ text, latestText }: Conversation): [earlier: string, latest: string] {
+  return text.endsWith(latestText)
+    ? [text.slice(0, text.length - latestText.length).trim(), latestText]
+    : ["", text];
+}
+
 /** What the classifiers read of a conversation. */
-export function readConversation({
-  subject,
-  text,
-  latestText,
-  history,
-  askedForOrder,
-}: Conversation): Reading {
+export function readConversation(conversation: Conversation): Reading {
+  const { subject, history, askedForOrder } = conversation;
+  const [earlier, latest] = splitLatest(conversation);
   // "Sure, it's 1001" answers our question and says nothing of the category.
-  const earlier =
-    askedForOrder && text.endsWith(latestText) ? text.slice(0, text.length - latestText.length) : "";
+  const answers = askedForOrder && earlier !== "";
   return {
     // In a later turn the subject still names the first request, unless that request is the one in hand.
     subject: history.length === 0 || askedForOrder ? tellingSubject(subject) : "",
-    sentences: earlier.trim()
-      ? [...stripCourtesies(earlier), ...stripCourtesies(latestText).filter(leavesWork)]
-      : stripCourtesies(text),
+    sentences: [
+      ...stripCourtesies(earlier),
+      ...stripCourtesies(latest).filter((sentence) => !answers || leavesWork(sentence)),
+    ],
   };
 }
 

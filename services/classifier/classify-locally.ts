@@ -1,6 +1,6 @@
 import type { Classification, Reason, Signals, Urgency } from "../../shared/pipeline/decision.ts";
 import { detectLanguage } from "../../shared/text/detect-language.ts";
-import { askLocal, type Conversation, type Reading } from "./ask-local.ts";
+import { askLocal, type Conversation, type Reading, splitLatest } from "./ask-local.ts";
 import type { LocalClassifier } from "./local/train-classifier.ts";
 import { findAside } from "./signals/find-aside.ts";
 import { MAX_SIGNAL_CHARS, readSignals } from "./signals/read-signals.ts";
@@ -19,7 +19,7 @@ export async function classifyLocally(
 ): Promise<Classification> {
   const { label: category, confidence, runnersUp } = await askLocal(local, reading);
   const signals = {
-    ...readSignals(reading.subject, conversation.text),
+    ...readSignals(reading.subject, ...splitLatest(conversation)),
     severalRequests: await hasSeveralRequests(local, reading.sentences, category),
   };
   return {

@@ -164,6 +164,34 @@ describe("with no language model", () => {
     expect(verdict.autoOutcome).toBe("review");
   });
 
+  test.each([
+    ["Sure, it's 1002. Thanks!", true],
+    ["Hi,\n\nThe order number is 1002.\n\nRegards,\nBob", true],
+    ["Sorry, here it is: #1002", true],
+    ["1002", true],
+    ["好的，订单号是1002，谢谢", true],
+    ["失礼しました。注文番号は1002です。", true],
+    ["It's 1002, the green one.", false],
+    ["1002, but leave it until Monday.", false],
+  ])("whether the answer %j leaves a refund plainly asked for is %s", async (latestText, plain) => {
+    const text = `Hello,\n\nI'd like a refund, please.\n\nBob\n\n${latestText}`;
+    const { category, signals } = await classify(text, { latestText, askedForOrder: true });
+    expect([category, signals.plainRefundRequest]).toEqual(["refund", plain]);
+  });
+
+  test("one correction among all the starter examples stops the same mistake being sent again", async () => {
+    const text = "Has my sample kit been shipped yet?";
+    expect((await classify(text)).category).toBe("order_status");
+    const corrected = await trainLocal(settings, [{ text, label: "other" }], { encoder: null, inline: true });
+    const result = await classifyMessage(anInquiry({ text }), {
+      settings,
+      local: corrected,
+      model: null,
+      trace: new Trace(),
+    });
+    expect(result.category).toBe("other");
+  });
+
   test("the agent is shown the remark that a reply would pass over", async () => {
     expect((await classify("Where is my order 1001? I will be abroad.")).concerns).toEqual([
       { code: "aside", text: expect.stringContaining("“I will be abroad.”") },

@@ -60,14 +60,15 @@ const ASKS_CONFIRMATION =
  * Every clause of the message must be understood: the request in a known wording, an order number,
  * or a reason. There are too many ways to qualify a request for a list of them to guard money alone.
  */
-export function asksPlainly(subject: string, body: string, action: Action): boolean {
+export function asksPlainly(subject: string, messages: string[], action: Action): boolean {
+  const body = messages.join("\n\n");
   if (body.length > MAX_PLAIN_CHARS) return false;
   const text = plainText(`${subject}\n\n${body}`).trim();
   if (!action.named.test(text) || isQualified(text, action)) return false;
   // A subject such as "Refund" only names a topic. One that names the order can speak for a silent body.
   const subjectAsks =
     !action.named.test(plainText(body)) && /\d/.test(plainText(subject)) && !text.includes("?");
-  const clauses = [...(subjectAsks ? [plainText(subject)] : []), ...stripCourtesies(body)]
+  const clauses = [...(subjectAsks ? [plainText(subject)] : []), ...messages.flatMap(stripCourtesies)]
     .flatMap((sentence) =>
       splitClauses(sentence.replace(POLITE_IF, (words) => (/you could/i.test(words) ? "please" : ""))),
     )

@@ -8,12 +8,13 @@ import * as signs from "./warning-signs.ts";
 export const MAX_SIGNAL_CHARS = 20_000;
 
 /** What rules can tell with no model. `subject` is empty unless it belongs to this request. */
-export function readSignals(subject: string, body: string): Omit<Signals, "severalRequests"> {
+export function readSignals(subject: string, ...messages: string[]): Omit<Signals, "severalRequests"> {
+  const body = messages.join("\n\n");
   const text = plainText(`${subject}\n\n${body.slice(0, MAX_SIGNAL_CHARS)}`).trim();
   const unwrapped = text.replace(/(?<=[\w,])\n(?=\w)/g, " ");
   const shows = (sign: RegExp): boolean => sign.test(text) || sign.test(unwrapped);
   const retraction = shows(signs.RETRACTION);
-  const asks = (action: Action): boolean => !retraction && asksPlainly(subject, body, action);
+  const asks = (action: Action): boolean => !retraction && asksPlainly(subject, messages, action);
   return {
     wantsHuman: shows(signs.CALL_FOR_HUMAN),
     legalThreat: shows(signs.LEGAL_THREAT),
