@@ -1,7 +1,10 @@
 import type { ShopSettings } from "../settings/sections/shop.ts";
+import { csvShop } from "./csv/csv-shop.ts";
 import { httpShop } from "./http-shop.ts";
 import { hasNumber, sameAddress } from "./order.ts";
 import type { Shop } from "./shop.ts";
+import { shopifyShop } from "./shopify/shopify-shop.ts";
+import { stripeShop } from "./stripe-shop.ts";
 
 const opened = new WeakMap<ShopSettings, Shop>();
 
@@ -16,8 +19,16 @@ export function openShop(settings: ShopSettings | null | undefined): Shop | null
 }
 
 function connect(settings: ShopSettings): Shop {
-  if (settings.type !== "http") throw new Error(`The ${settings.type} shop is not built yet`);
-  return httpShop(settings);
+  switch (settings.type) {
+    case "http":
+      return httpShop(settings);
+    case "csv":
+      return csvShop(settings);
+    case "stripe":
+      return stripeShop(settings);
+    case "shopify":
+      return shopifyShop(settings);
+  }
 }
 
 /** Shops match loosely, or ignore a filter, so ownership is decided here for all of them. */

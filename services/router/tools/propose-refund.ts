@@ -22,17 +22,19 @@ export async function proposeFullRefund(
     return { ...step, concerns: [...step.concerns, ...unclear] };
   }
   const { order, guessed } = identified;
+  if (!shop.canRefund)
+    return toPerson(
+      "cannot_refund",
+      `This shop cannot pay, so a refund of order ${order.number} is for a person to make.`,
+    );
   if (refundable(order) === 0)
     return toPerson("already_refunded", `Nothing is left to refund on order ${order.number}.`);
-  const action = refundProposal(order);
-  if (!shop.canRefund)
-    return toPerson("cannot_refund", `This shop cannot pay, so a person must decide: ${action.preview}.`);
   // Money never moves on a guess.
   if (guessed && plain && !inquiry.askedForOrder && category.tools.includes("ask_order_number")) {
     return withoutOrder(context, { kind: "unnamed" });
   }
   return {
-    finding: { kind: "action", action, order },
+    finding: { kind: "action", action: refundProposal(order), order },
     concerns: [
       ...identified.concerns,
       ...doubt(

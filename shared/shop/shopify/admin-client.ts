@@ -1,0 +1,99 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { z } from "zod";
+import { codeOf } from "../../errors.ts";
+import type { ShopSettings } from "../../settings/sections/shop.ts";
+import { badAnswer, requestJson } from "../request-json.ts";
+import { refused, unavailable } from "../shop.ts";
+
+const API_VERSION = "2026-10";
+const LONGEST_THROTTLE_MS = 3000;
+const TOKEN_MARGIN_MS = 60_000;
+
+export type ShopifySettings = Extract<ShopSettings, { type: "shopify" }>;
+export type AdminClient = <Data>(query: string, variables: object, schema: z.ZodType<Data>) => Promise<Data>;
+
+const costSchema = z.object({
+  requestedQueryCost: z.number(),
+  throttleStatus: z.object({ currentlyAvailable: z.number(), restoreRate: z.number().positive() }),
+});
+const envelopeSchema = z.object({
+  data: z.unknown().optional(),
+  errors: z.array(z.object({ extensions: z.object({ code: z.string().optional() }).optional() })).default([]),
+  extensions: z.object({ cost: costSchema }).optional().catch(undefined),
+});
+const tokenSchema = z.object({ access_token: z.string(), expires_in: z.number() });
+
+export function adminClient({ url, token, clientId = "", clientSecret = "" }: ShopifySettings): AdminClient {
+  const { origin } = new URL(url);
+  let granted: { token: string; expiresAt: number } | undefined;
+
+  async function accessToken(): Promise<string> {
+    if (token) return token;
+    if (granted && granted.expiresAt > Date.now()) return granted.token;
+    const body = new URLSearchParams({
+      grant_type: "client_credentials",
+      client_id: clientId,
+      client_secret: clientSecret,
+    });
+    const answer = await requestJson({
+      who: "Shopify",
+      url: `${origin}/admin/oauth/access_token`,
+      body,
+      schema: tokenSchema,
+    }).catch((error: unknown) => {
+      if (codeOf(error) !== "refused") throw error;
+      throw refused(
+        "Shopify gave no token. Check clientId and clientSecret, and that the app is installed in a store of its own organisation.",
+      );
+    });
+    granted = {
+      token: answer.access_token,
+      expiresAt: Date.now() + answer.expires_in * 1000 - TOKEN_MARGIN_MS,
+    };
+    return granted.token;
+  }
+
+  async function post(body: object): Promise<z.infer<typeof envelopeSchema>> {
+    const reused = !token && granted !== undefined;
+    const headers = { "x-shopify-access-token": await accessToken() };
+    try {
+      return await requestJson({
+        who: "Shopify",
+        url: `${origin}/admin/api/${API_VERSION}/graphql.json`,
+        headers,
+        body,
+        schema: envelopeSchema,
+      });
+    } catch (error) {
+      if (!reused || codeOf(error) !== "refused") throw error;
+      // A token can be revoked before it expires.
+      granted = undefined;
+      return post(body);
+    }
+  }
+
+  return async (query, variables, schema) => {
+    const { data, errors, extensions } = await post({ query, variables });
+    const codes = errors.map((error) => error.extensions?.code);
+    if (codes.includes("THROTTLED")) {
+      await sleep(Math.min(LONGEST_THROTTLE_MS, waitMs(extensions?.cost)));
+      throw unavailable("Shopify's rate limit was reached.");
+    }
+    if (codes.includes("ACCESS_DENIED")) {
+      // With data beside it, a mutation may have run and only its answer been withheld.
+      const message =
+        "Shopify denied access. Give the app read_orders, write_orders and access to customers' email addresses.";
+      throw Object.values(data ?? {}).some(Boolean) ? badAnswer(message) : refused(message);
+    }
+    if (codes.includes("INTERNAL_SERVER_ERROR")) throw unavailable("Shopify reported an internal error.");
+    const parsed = schema.safeParse(data);
+    if (errors.length === 0 && parsed.success) return parsed.data;
+    throw badAnswer(`Shopify gave an answer that does not fit version ${API_VERSION} of its API.`);
+  };
+}
+
+function waitMs(cost: z.infer<typeof costSchema> | undefined): number {
+  if (!cost) return 0;
+  const { currentlyAvailable, restoreRate } = cost.throttleStatus;
+  return Math.max(0, ((cost.requestedQueryCost - currentlyAvailable) / restoreRate) * 1000);
+}

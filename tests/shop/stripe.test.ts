@@ -1,0 +1,84 @@
+import { expect, test } from "vitest";
+import { openShop } from "../../shared/shop/open-shop.ts";
+import { CUSTOMER } from "../support/builders.ts";
+import { anOrder } from "../support/orders.ts";
+import { PAYING_SHOPS } from "../support/shops.ts";
+
+const REQUEST = { key: "key-1", orderNumber: "1001", orderId: "ch_1001", amount: 2500, currency: "USD" };
+
+async function open(orders = [anOrder()]) {
+  const stripe = await PAYING_SHOPS.stripe(orders);
+  return { stripe, shop: openShop(stripe.settings) };
+}
+
+test("payments are read past the first page, and where there is no search", async () => {
+  const { stripe, shop } = await open(
+    Array.from({ length: 130 }, (_, index) => anOrder({ number: `${index}` })),
+  );
+  stripe.searchable = false;
+  expect(await shop.ordersOf(CUSTOMER)).toHaveLength(130);
+});
+
+test("a guest's Checkout payment is found by its receipt number", async () => {
+  const { stripe, shop } = await open();
+  const charge = {
+    ...stripe.charges[0],
+    id: "ch_guest",
+    customer: null,
+    metadata: {},
+    receipt_number: "1234-5678",
+  };
+  stripe.guests.push({ email: "guest@example.com", charge });
+  expect(await shop.findOrder("1234-5678", "guest@example.com")).toMatchObject({ id: "ch_guest" });
+});
+
+test("a payment that failed or was not captured is no order", async () => {
+  const { stripe, shop } = await open([anOrder(), anOrder({ number: "1002" })]);
+  stripe.charges[0].status = "failed";
+  stripe.charges[1].captured = false;
+  expect(await shop.ordersOf(CUSTOMER)).toEqual([]);
+});
+
+test("a disputed payment is marked, and its refund is refused for certain", async () => {
+  const { stripe, shop } = await open();
+  stripe.charges[0].disputed = true;
+  expect((await shop.findOrder("1001", CUSTOMER))!.refundDoubt).toContain("disputed");
+  await expect(shop.refunds!.create(REQUEST)).rejects.toMatchObject({ code: "refused" });
+});
+
+test("a refund behind a replayed 500 is found in the list, also once its key is forgotten", async () => {
+  const { stripe, shop } = await open();
+  stripe.breakNextRefund = "after paying";
+  await expect(shop.refunds!.create(REQUEST)).rejects.toMatchObject({ code: "unavailable" });
+  await expect(shop.refunds!.create(REQUEST)).rejects.toMatchObject({ code: "unavailable" });
+  stripe.keys.clear();
+  expect(await shop.refunds!.find!(REQUEST)).toEqual({ id: "re_1", status: "succeeded" });
+  expect(await shop.refunds!.find!({ ...REQUEST, key: "key-2" })).toBeNull();
+});
+
+test("a key that was used with another amount is not taken for a refusal", async () => {
+  const { shop } = await open();
+  await shop.refunds!.create({ ...REQUEST, amount: 100 });
+  await expect(shop.refunds!.create(REQUEST)).rejects.toMatchObject({ code: "bad_answer" });
+});
+
+test.each([
+  ["ISK", 500_000, 5000],
+  ["MGA", 5007, 500_700],
+  ["HUF", 500_000, 500_000],
+])("%s is converted between Stripe's units and ISO's", async (currency, units, minor) => {
+  const { stripe, shop } = await open([anOrder({ currency, total: units })]);
+  expect((await shop.findOrder("1001", CUSTOMER))!.total).toBe(minor);
+  await shop.refunds!.create({ ...REQUEST, currency, amount: minor });
+  expect(stripe.ledger[0].amount).toBe(units);
+});
+
+test("a subscription is ended at the end of its period, not at once", async () => {
+  const { stripe, shop } = await open();
+  stripe.subscribe(CUSTOMER);
+  expect(await shop.subscriptions!.cancel("sub_0")).toMatchObject({
+    renews: false,
+    endsAt: "2030-03-17T17:46:40.000Z",
+  });
+  expect(stripe.subscriptions[0]).toMatchObject({ status: "active", cancel_at_period_end: true });
+});
