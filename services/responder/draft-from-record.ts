@@ -4,6 +4,7 @@ import { formatMoney } from "../../shared/shop/money.ts";
 import type { Order } from "../../shared/shop/order.ts";
 import type { TemplateId } from "../../shared/templates/default-templates.ts";
 import { templateBody, type Body } from "./body.ts";
+import { endOf } from "./facts.ts";
 import type { Wording } from "./wording.ts";
 
 const NOT_RECEIVED =
@@ -105,10 +106,8 @@ function describeAction(action: Action, wording: Wording): Body {
   return templateBody(text, language, "acknowledgement", concerns);
 }
 
-function reportOutcome(
-  { tool, status, orderNumber: order, amount, currency, result }: Action,
-  { say, locale }: Wording,
-): string | null {
+function reportOutcome(action: Action, { say, locale }: Wording): string | null {
+  const { tool, status, orderNumber: order, amount, currency } = action;
   if (tool === "refund") {
     if (order === null || amount === null || currency === null) return null;
     if (status === "declined") return say("refund_declined", { order });
@@ -118,8 +117,8 @@ function reportOutcome(
   if (status === "declined") return say("action_declined");
   if (status !== "succeeded") return null;
   if (tool !== "cancel_subscription") return say("action_succeeded");
-  const ends = new Date(typeof result?.endsAt === "string" ? result.endsAt : NaN);
-  if (Number.isNaN(ends.getTime())) return say("subscription_cancelled");
+  const ends = endOf(action);
+  if (!ends) return say("subscription_cancelled");
   const date = ends.toLocaleDateString(locale, { dateStyle: "long", timeZone: "UTC" });
   return `${say("subscription_cancelled")}\n${say("subscription_ends", { date })}`;
 }

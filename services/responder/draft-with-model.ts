@@ -71,6 +71,9 @@ export async function draftWithModel(
   if (new Set(citations).size > cited.length) {
     concerns.push({ code: "bad_citation", text: "The draft cites a passage that does not exist." });
   }
+  if (inquiry.text.length > MAX_MESSAGE_CHARS) {
+    concerns.push({ code: "too_long", text: "The message is too long for the drafter to have read it all." });
+  }
   if (foreign && !notice?.trim()) {
     concerns.push({ code: "no_notice", text: "The draft does not say how to reach a person." });
   }

@@ -82,18 +82,22 @@ export function respondStage(runtime: Runtime, articles: Pick<Articles, "search"
   };
 }
 
-/** The gate, and one guard more: a reply never goes out in place of an action that is still only proposed. */
+/** The gate, and one guard more: a live reply never goes out in place of an action that was not carried out. */
 function decide(input: GateInput & { routing: Routing }): Verdict {
   const verdict = gate(input);
+  const reasons = [...new Map(verdict.reasons.map((reason) => [reason.text, reason])).values()];
   const { finding } = input.routing;
-  const reasons = verdict.reasons.filter(
-    ({ text }, place, all) => all.findIndex((other) => other.text === text) === place,
-  );
-  if (verdict.outcome !== "send" || finding.kind !== "action" || finding.action.status !== "proposed") {
-    return { ...verdict, reasons };
+  if (finding.kind !== "action") return { ...verdict, reasons };
+  const { status, preview } = finding.action;
+  const state = { code: "action_state", text: `${preview}: ${status}.` };
+  if (verdict.outcome === "send" && status !== "succeeded" && status !== "pending") {
+    return { ...verdict, outcome: "review", reasons: [state] };
   }
-  const waiting = { code: "needs_approval", text: `${finding.action.preview}: this awaits approval.` };
-  return { ...verdict, outcome: "review", reasons: [waiting] };
+  // Tells an agent who expected the reply to go out with the approval why it has not.
+  return {
+    ...verdict,
+    reasons: verdict.outcome === "review" && status === "pending" ? [state, ...reasons] : reasons,
+  };
 }
 
 function approvedAction({ finding, concerns }: Routing, draft: Draft, reasons: Reason[]): Action | null {

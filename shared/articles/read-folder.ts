@@ -18,7 +18,7 @@ const FORMATS: Record<string, ArticleFormat> = {
   ".htm": "html",
 };
 const DOCUMENTS = /\.(?:pdf|docx?|odt|rtf|pages)$/i;
-const FRONT_MATTER = /^\s*---[ \t]*\r?\n(\w+:.*?)\r?\n---[ \t]*(?:\r?\n|$)/s;
+const FRONT_MATTER = /^\s*---[ \t]*\n\s*(\w+:.*?)\n---[ \t]*(?:\n|$)/s;
 
 const frontMatterSchema = z.object({
   title: z.coerce.string().optional(),
@@ -111,7 +111,10 @@ async function readArticle(
   baseUrl: string | undefined,
 ): Promise<FolderArticle | null> {
   if (size > MAX_FILE_BYTES) throw new Error("it is larger than 1 MB. Split it into shorter articles.");
-  const content = decodeBuffer(await readFile(join(folder, path)), { defaultEncoding: "utf-8" });
+  const content = decodeBuffer(await readFile(join(folder, path)), { defaultEncoding: "utf-8" }).replace(
+    /\r\n?/g,
+    "\n",
+  );
   if (content.includes("\uFFFD") || content.includes("\0"))
     throw new Error("it is not UTF-8. Save it as UTF-8.");
   const format = formatOf(path)!;

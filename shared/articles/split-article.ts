@@ -43,7 +43,20 @@ export function splitArticle(
     if (block.level > 0 && !(titled && block === first)) open.push(block);
     return { headings: open.map(({ heading }) => heading), text: tidy(block.text) };
   });
-  return { title: titled ? first.heading : null, sections: sections.filter(({ text }) => text !== "") };
+  return {
+    title: titled ? first.heading : format === "html" ? pageTitle(clean) : null,
+    sections: sections.filter(({ text }) => text !== ""),
+  };
+}
+
+function pageTitle(html: string): string | null {
+  return (
+    convert(html, {
+      wordwrap: false,
+      baseElements: { selectors: ["title"], returnDomByDefault: false },
+      limits: { maxDepth: MAX_HTML_DEPTH },
+    }).trim() || null
+  );
 }
 
 function fromMarkdown(markdown: string): string {
@@ -66,7 +79,8 @@ function htmlBlocks(html: string, url: string | null): Block[] {
     const href: string = element.attribs?.href ?? "#";
     const target = href.startsWith("#") ? null : URL.parse(href, url ?? undefined);
     const shown = element.children[0]?.data;
-    if (target?.protocol.startsWith("http") && shown !== href) builder.addInline(` (${target.href})`);
+    if (target?.protocol.startsWith("http") && shown !== target.href && `${shown}/` !== target.href)
+      builder.addInline(` (${target.href})`);
   };
   const skipped = [
     "head",

@@ -1,9 +1,15 @@
+import { findTroubles } from "./find-troubles.ts";
 import type { Passage } from "./passages.ts";
 import type { Match } from "./rank-passages.ts";
 import type { Question } from "./read-question.ts";
 
-const RELEVANT_SCORE = 0.2;
-const SUGGESTED_SCORE = 0.4;
+// Chosen on the tuning set of bench/articles.ts.
+const RELEVANT_SCORE = 0.1;
+const SUGGESTED_SCORE = 0.5;
+const MIN_COVERED = 0.9;
+const MIN_ON_TOPIC = 0.3;
+const MIN_SIMILARITY = 0.35;
+const MIN_LEAD = 0.15;
 const MAX_RELEVANT = 5;
 
 export interface Found {
@@ -25,11 +31,19 @@ export function choosePassage(matches: Match[], question: Question, language: st
   if (!best || best.score < SUGGESTED_SCORE) return { relevant, best: null, strong: false };
   // The same words saved twice are not two answers.
   const rival = readable.find(({ passage }) => passage.text !== best.passage.text);
-  const strong =
-    best.passage.whole && !question.needsPerson && isStrong(best, best.score - (rival?.score ?? 0));
-  return { relevant, best: best.passage, strong };
+  const clear = best.score - (rival?.score ?? 0) >= MIN_LEAD;
+  return { relevant, best: best.passage, strong: clear && answers(best, question) };
 }
 
-function isStrong({ covered, onTopic }: Match, lead: number): boolean {
-  return covered >= 0.85 && onTopic >= 0.3 && lead >= 0.15;
+/** Embeddings put "Do you ship to Brazil?" as near a passage as "to Canada?", so they may veto but never vouch. */
+function answers({ passage, covered, onTopic, similarity }: Match, question: Question): boolean {
+  const named = findTroubles([passage.title, ...passage.headings, passage.text].join("\n"));
+  return (
+    passage.whole &&
+    !question.needsPerson &&
+    question.troubles.every((trouble) => named.includes(trouble)) &&
+    covered >= MIN_COVERED &&
+    onTopic >= MIN_ON_TOPIC &&
+    (similarity ?? 1) >= MIN_SIMILARITY
+  );
 }

@@ -6,6 +6,13 @@ import { headingOf, type Passage } from "./passages.ts";
 
 const BATCH_SIZE = 16;
 const RETRY_MS = 600_000;
+// Encoders differ in the cosine that they give unrelated texts: 0.05 for one, 0.5 for another. These find that floor.
+const UNRELATED = [
+  "Glaciers carve valleys",
+  "Who composed this sonata?",
+  "唐代诗歌的韵律",
+  "カブトムシの幼虫は何を食べますか",
+];
 
 type Similarity = (passage: Passage) => number | null;
 
@@ -37,7 +44,7 @@ export function openEmbeddings({ cacheDir, hubUrl }: Environment, log: Log | und
       };
     }
     const { encoder, vectors } = built;
-    const texts = new Set(passages.flatMap(viewsOf));
+    const texts = new Set([...UNRELATED, ...passages.flatMap(viewsOf)]);
     for (const text of vectors.keys()) if (!texts.has(text)) vectors.delete(text);
     const missing = [...texts].filter((text) => !vectors.has(text));
     while (missing.length > 0) {
@@ -70,7 +77,10 @@ export function openEmbeddings({ cacheDir, hubUrl }: Environment, log: Log | und
       const { encoder, vectors } = built;
       const [asked] = (await encoder.embed([question]).catch(giveUp)) ?? [];
       if (!asked) return () => null;
-      return (passage) => Math.max(...viewsOf(passage).map((view) => dot(asked, vectors.get(view))));
+      const floor =
+        UNRELATED.reduce((sum, text) => sum + dot(asked, vectors.get(text)), 0) / UNRELATED.length;
+      return (passage) =>
+        (Math.max(...viewsOf(passage).map((view) => dot(asked, vectors.get(view)))) - floor) / (1 - floor);
     },
     settled: () => building,
     stop() {

@@ -1,3 +1,4 @@
+import { setImmediate as yieldTurn } from "node:timers/promises";
 import { articlesVersion, listArticles } from "../../../shared/articles/article-store.ts";
 import { folderVersion, readArticleFolder } from "../../../shared/articles/read-folder.ts";
 import { splitArticle } from "../../../shared/articles/split-article.ts";
@@ -11,7 +12,7 @@ import type { Settings } from "../../../shared/settings/settings.ts";
 import { choosePassage, type Found } from "./choose-passage.ts";
 import { openEmbeddings } from "./embed-passages.ts";
 import { passagesOf, type Passage } from "./passages.ts";
-import { indexPassage, rankPassages, type IndexedPassage } from "./rank-passages.ts";
+import { addToIndex, rankPassages, type Index } from "./rank-passages.ts";
 import { readQuestion } from "./read-question.ts";
 
 const FRESH_MS = 2000;
@@ -28,7 +29,7 @@ export interface Articles extends Stoppable {
 interface Shelf {
   version: string;
   passages: Passage[];
-  index: IndexedPassage[];
+  index: Index;
   problems: string[];
 }
 
@@ -47,12 +48,17 @@ export function openArticles({ env, db, log }: { env: Environment; db?: Database
         url,
         sections: splitArticle(body, "markdown", url).sections,
       }));
-      const passages = [...articles, ...written].flatMap(passagesOf);
+      const index: Index = { entries: [], counts: new Map() };
+      for (const article of [...articles, ...written]) {
+        for (const passage of passagesOf(article)) addToIndex(index, passage);
+        // Leases must be renewed while a large folder is indexed.
+        await yieldTurn();
+      }
       for (const problem of problems) log?.warn(problem);
-      if (db && (shelf || knowledge.path !== undefined)) {
+      if (db) {
         await reportHealth(db, "articles", problems.slice(0, MAX_PROBLEMS_SHOWN).join(" ") || null);
       }
-      shelf = { version, passages, index: passages.map(indexPassage), problems };
+      shelf = { version, passages: index.entries.map(({ passage }) => passage), index, problems };
     }
     embeddings.follow(classifier.encoder, shelf.passages);
     return shelf;

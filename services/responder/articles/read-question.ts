@@ -1,5 +1,6 @@
 import type { Inquiry } from "../../../shared/pipeline/inquiry.ts";
 import { sentencesOf } from "../sentences.ts";
+import { findTroubles } from "./find-troubles.ts";
 import { askedTerms } from "./terms.ts";
 
 const MAX_QUESTION_CHARS = 2000;
@@ -16,7 +17,8 @@ export interface Question {
   asked: string;
   /** The message without its courtesies. */
   whole: string;
-  /** Too long to have been read in full, or says that the usual way has failed. */
+  troubles: string[];
+  /** Asks nothing, is too long to have been read in full, or says that the usual way has failed. */
   needsPerson: boolean;
 }
 
@@ -35,9 +37,12 @@ export function readQuestion({ subject, text }: Pick<Inquiry, "subject" | "text"
     .trim();
   const whole = askedTerms(body).length === 0 ? `${topic} ${body}`.trim() : body;
   const asking = sentences.filter((sentence) => ASKS.test(sentence)).join(" ");
+  const troubles = findTroubles(body);
+  const asksNothing = body !== "" && asking === "" && troubles.length === 0;
   return {
+    troubles,
     asked: askedTerms(asking).length < 2 ? whole : asking,
     whole,
-    needsPerson: text.length > MAX_QUESTION_CHARS || TRIED.test(body),
+    needsPerson: asksNothing || text.length > MAX_QUESTION_CHARS || TRIED.test(body),
   };
 }

@@ -1,4 +1,5 @@
 import { stemmer } from "stemmer";
+import { findFigures, type Figure } from "../checks/find-figures.ts";
 
 const words = (list: string): Set<string> => new Set(list.split(/\s+/));
 
@@ -11,24 +12,38 @@ const FILLER = words(
   or our ours please pls possible possibly provide question quick re really regarding regards roughly s shall should so some somehow someone something
   somewhere support t team tell than thank thanks that the their them then there these they this those to typically up us usually ve d m
   very want wanted was way we were what whats when where whether which who will wish with wonder wondering would you your yours
+  use using getting many copy certain
   的 了 吗 嗎 呢 吧 啊 呀 哦 我 你 您 们 們 我们 我們 你们 你們 我的 你的 是 在 有 和 与 或 就 都 也 还 還 要 想 我想 我要 能 会 會 可 请 請 问 問
   请问 請問 你好 您好 好 谢谢 謝謝 感谢 麻烦 麻煩 一下 下 可以 能否 是否 能不能 可不可以 有没有 有沒有 是不是 怎么 怎麼 怎样 怎樣 怎么样 如何 什么 什麼
   哪里 哪裡 哪儿 哪些 哪 在哪 这 這 那 这个 這個 那个 个 個 一个 一個 把 给 給 到 用 办 辦 怎么办 需要 知道 告诉 咨询 了解 应该 该 得 才 才能 大概 一般 支持 提供 进行 操作 里 的话 如果 么
-  私 教 願 方法 方 場合 可能 世話 質問 確認 何 思 知 頂 下 致 御社 貴社 幸 失礼 連絡 仕方 出来 手順 対応 必要`,
+  私 教 願 方法 方 場合 可能 世話 質問 確認 何 思 知 頂 下 致 御社 貴社 幸 失礼 連絡 仕方 出来 手順 対応 必要 大丈夫 获取 多少`,
 );
-const NEGATIONS = /\b(?:cannot|can['’]?t|won['’]?t|(?:do|does|did|is|was|are|has|have|could)n['’]?t)\b/g;
-const IRREGULAR: Record<string, string> = {
-  forgotten: "forgot",
-  forget: "forgot",
-  paid: "pay",
-  sent: "send",
-  bought: "buy",
-  lost: "lose",
-  broke: "break",
-  broken: "break",
-  took: "take",
-  made: "make",
-};
+// Everyday ways to say one thing at any support desk. Each becomes the first, in questions and articles alike.
+const SAME_MEANING: [string, RegExp][] = [
+  ["not", /\b(?:cannot|can['’]?t|won['’]?t|(?:do|does|did|is|was|are|has|have|could)n['’]?t)\b/g],
+  ["email", /\be-mail/g],
+  ["login", /\b(?:log|sign)(?:ging|ing|ged|ed)?[ -]?(?:in|on|into)\b/g],
+  ["forgot", /\b(?:forg[eo]t(?:ten)?|not remember|lost(?= (?:my |your |a )?password))\b/g],
+  ["change", /\b(?:updat|modify|edit|amend)(?:e|ed|es|ing)?\b/g],
+  ["enable", /\b(?:(?:turn|switch)(?: it| them)? on|activate)\b/g],
+  ["disable", /\b(?:(?:turn|switch)(?: it| them)? off|deactivate)\b/g],
+  ["cost", /\b(?:how much|prices?|pricing|fees?)\b/g],
+  ["warranty", /\bguarantee\b/g],
+  ["international", /\b(?:internationally|abroad|overseas)\b/g],
+  ["pay", /\bpaid\b/g],
+  ["buy", /\b(?:bought|purchase)\b/g],
+  ["修改", /更改|更换|更換|变更|變更/g],
+  ["账户", /账号|帐号|帐户|帳號|帳戶/g],
+  ["忘记", /忘了|忘掉|忘記/g],
+  ["重置", /重设|重設|找回(?=密)/g],
+  ["再設定", /リセット/g],
+  [" cost ", /多少[钱錢]|价格|價格|费用|費用|いくら|料金|価格|値段/g],
+  [
+    " howlong ",
+    /\bhow (?:long|many (?=days|weeks|months|years|hours))|多久|多[长長](?:时间|時間)?|[几幾]天|多少天|何日間?/g,
+  ],
+];
+const ANSWERED_BY: Partial<Record<Figure["kind"], string>> = { amount: "cost", period: "howlong" };
 const HAN = /\p{sc=Han}+/gu;
 const OTHER_WORD =
   /[\p{sc=Katakana}ー]{2,}|(?:(?![\p{scx=Han}\p{scx=Hira}\p{scx=Kana}])[\p{L}\p{M}\p{N}])+/gu;
@@ -56,17 +71,16 @@ export function askedTerms(text: string): string[] {
 export function offeredTerms(text: string): Set<string> {
   const plain = normalise(text);
   const han = (plain.match(HAN) ?? []).flatMap((run) => [...Array.from(run), ...pairs(run)]);
-  return new Set([...spelledTerms(plain), ...han]);
+  const answers = findFigures(text).flatMap(({ kind }) => ANSWERED_BY[kind] ?? []);
+  return new Set([...spelledTerms(plain), ...han, ...answers]);
 }
 
-function normalise(text: string): string {
-  return text
+export function normalise(text: string): string {
+  const plain = text
     .normalize("NFKC")
     .toLowerCase()
-    .replace(/https?:\/\/[!-~]+/g, " ")
-    .replace(NEGATIONS, "not")
-    .replace(/\be-mail/g, "email")
-    .replace(/\b(?:log|sign)(?:ging|ing|ged|ed)?[ -]?(?:in|on|into)\b/g, "login");
+    .replace(/https?:\/\/[!-~]+/g, " ");
+  return SAME_MEANING.reduce((result, [word, others]) => result.replace(others, word), plain);
 }
 
 function spelledTerms(plain: string): string[] {
@@ -75,7 +89,7 @@ function spelledTerms(plain: string): string[] {
     .flatMap((word) =>
       /^[\p{sc=Katakana}ー]/u.test(word)
         ? Array.from(segmenter.segment(word), ({ segment }) => segment.replace(/ー$/, ""))
-        : [stemmer(Object.hasOwn(IRREGULAR, word) ? IRREGULAR[word]! : word)],
+        : [stemmer(word)],
     );
 }
 

@@ -1,4 +1,5 @@
 import type { Draft, Finding, Reason } from "../../../shared/pipeline/decision.ts";
+import { TEMPLATE_LANGUAGES } from "../../../shared/templates/default-templates.ts";
 import { detectLanguage } from "../../../shared/text/detect-language.ts";
 import type { Body } from "../body.ts";
 import { factsOf } from "../facts.ts";
@@ -32,15 +33,18 @@ export function checkDraft(body: Body, finding: Finding, own: string[]): Checked
   return { doubts, concerns: [...concerns, ...omissions(body, finding), ...wrongLanguage(body)] };
 }
 
-function unprovenFigures({ text, cited }: Body, finding: Finding, own: string[]): Doubt[] {
+function unprovenFigures({ text, cited, language }: Body, finding: Finding, own: string[]): Doubt[] {
   const passages = cited.flatMap((passage) => [
     passage.title,
     ...passage.headings,
     passage.text,
     passage.url ?? "",
   ]);
+  const facts = TEMPLATE_LANGUAGES.filter((locale) => locale === "en" || locale.startsWith(language)).map(
+    (locale) => factsOf(finding, locale),
+  );
   const proven = new Set(
-    [...valuesOf(factsOf(finding)), ...passages, ...own]
+    [...valuesOf(facts), ...passages, ...own]
       .flatMap(findFigures)
       .flatMap(({ key, implies }) => [key, ...implies]),
   );
@@ -67,8 +71,11 @@ export function unprovenClaims({ text, cited, writtenBy }: Body, finding: Findin
       claim === "refund" || claim === "refunded" ? ["refund"] : claim === "compensation" ? [claim] : [],
   );
   const allowed = new Set([...recordedClaims(finding, writtenBy), ...explained]);
+  // A model could lift "We will refund you" from the conditions round it.
+  const isQuoted = (sentence: string, claim: Claim): boolean =>
+    quoted.has(sentence.trim()) && !(writtenBy === "model" && claim === "refunded");
   const unproven = findClaims(text).filter(
-    (sentence) => !allowed.has(sentence.claim) && !quoted.has(sentence.text.trim()),
+    ({ text: sentence, claim }) => !allowed.has(claim) && !isQuoted(sentence, claim),
   );
   return unproven
     .filter(({ start }, place) => start !== unproven[place - 1]?.start)
@@ -94,8 +101,8 @@ function recordedClaims(finding: Finding, writtenBy: Body["writtenBy"]): Claim[]
     }
     case "action": {
       const { tool, status } = finding.action;
-      if (tool === "refund" && (status === "succeeded" || status === "pending"))
-        return [...claims, "refunded", "done"];
+      if (tool === "refund" && status === "succeeded") return [...claims, "refunded", "paid_back", "done"];
+      if (tool === "refund" && status === "pending") return [...claims, "refunded"];
       if (status !== "succeeded") return [...claims, "passed_on"];
       return [...claims, "done", ...(tool === "cancel_subscription" ? (["cancelled"] as const) : [])];
     }

@@ -1,6 +1,7 @@
 import { sentencesOf, type Span } from "../sentences.ts";
 
 export type Claim =
+  | "paid_back"
   | "refunded"
   | "refund"
   | "compensation"
@@ -14,6 +15,7 @@ export type Claim =
   | "promise";
 
 export const CLAIM_WORDS: Record<Claim, string> = {
+  paid_back: "says that money has been paid back",
   refunded: "says or promises that money is paid back",
   refund: "speaks of a refund",
   compensation: "offers a replacement, credit or discount",
@@ -35,7 +37,7 @@ const BEEN = String.raw`(?:(?:\bhas|\bhave|['’]s)${ADVERBS} been|\bwas|\bwere|
 const PASSED =
   "passed|forwarded|escalated|transferred|referred|notified|reported|shared|assigned|raised|logged";
 const HARMLESS =
-  "received|checked|looked|reviewed|noted|noticed|appreciated|wanted|need|hoped|located|searched";
+  "received|checked|looked|reviewed|noted|noticed|appreciated|wanted|need|hoped|located|searched|missed|misunderstood";
 
 const MONEY_BACK = any(
   String.raw`refund|reimburs|repa(?:y|id)|charge ?back|\bcredited|\b(?:money|funds|payment|amount|charge|paid|pay)\b.{0,40}\b(?:back|return|revers|on (?:its|the) way)|\b(?:return|revers|sen[dt]).{0,30}\b(?:money|funds|payment|amount|charge)\b|back (?:to|on|in)\w* your (?:card|account|bank)`,
@@ -48,6 +50,11 @@ const ASSERTS = any(
   "已|了|[将將会會]|正在|马上|馬上|立即|[为為给給帮幫]您|成功|完成",
   "ました|済み|完了|いたします|致します|させていただ|手続き中|予定",
 );
+const EXPLAINS = any(
+  String.raw`\b(?:can|may|if|when|once|within|unless|only|policy|eligible|possible|request|looking into)\b|refunds|refundable`,
+  "可以|可申|如果|若|政策|申请|申請|内|內",
+  "できます|可能|場合|以内|対象|条件|確認して",
+);
 const DENIES = any(
   String.raw`(?:\bnot|n['’]t|\bcannot|\bunable to)(?: (?:yet|been|be|offer|give|issue|an?|any|eligible|for)){0,4} refund(?:ed|s|able)?`,
   "(?:无法|無法|不能|不予|不支持)(?:办理|辦理)?退款",
@@ -55,6 +62,14 @@ const DENIES = any(
 );
 
 const PATTERNS: [Claim, RegExp][] = [
+  [
+    "paid_back",
+    any(
+      String.raw`(?:\bhave|\bhas|['’]ve|\bwas|\bwe)${ADVERBS}(?: been)? refunded`,
+      "已(?:经|經)?退款|退款成功",
+      "返金(?:いた)?しました|返金済|返金が完了(?:いた)?しました",
+    ),
+  ],
   [
     "compensation",
     any(
@@ -137,7 +152,11 @@ export function findClaims(text: string): (Span & { claim: Claim })[] {
     const claims = PATTERNS.filter(([, pattern]) => pattern.test(plain)).map(([claim]) => claim);
     if (MONEY_BACK.test(plain)) {
       const affirmed = plain.replace(DENIES, "");
-      claims.unshift(MONEY_BACK.test(affirmed) && ASSERTS.test(affirmed) ? "refunded" : "refund");
+      claims.unshift(
+        MONEY_BACK.test(affirmed) && (ASSERTS.test(affirmed) || !EXPLAINS.test(plain))
+          ? "refunded"
+          : "refund",
+      );
     }
     return claims.map((claim) => ({ ...sentence, claim }));
   });

@@ -91,7 +91,7 @@ const READERS: Reader[] = [
   [
     "period",
     pattern(
-      String.raw`(?:(?<from>${NUMBER}) ?(?:[-–~〜～至到]|to|or|から) ?)?(?<value>${NUMBER}|\ban?(?= ))[ -]?${UNIT}`,
+      String.raw`(?:(?<from>${NUMBER}) ?(?:-(?![a-z])|[–~〜～至到]|to|or|から) ?)?(?<value>${NUMBER}|\ban?(?= ))[ -]?${UNIT}`,
     ),
     periodKeys,
   ],
