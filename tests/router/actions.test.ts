@@ -1,0 +1,323 @@
+import { describe, expect, onTestFinished, test } from "vitest";
+import type { Intercept, Interception } from "../../demo/sample-shop.ts";
+import { followActions } from "../../services/router/actions/follow-actions.ts";
+import { startRouter } from "../../services/router/main.ts";
+import { decideAction, proposeRefund } from "../../shared/actions/decide-action.ts";
+import type { Queryable } from "../../shared/database/database.ts";
+import type { SettingsInput } from "../../shared/settings/settings.ts";
+import { cancelPending } from "../../shared/tickets/cancel-pending.ts";
+import { changeTicket, lockTicket } from "../../shared/tickets/change-ticket.ts";
+import { startDecision } from "../../shared/tickets/decisions.ts";
+import { handOver } from "../../shared/tickets/hand-over.ts";
+import type { Ticket } from "../../shared/tickets/ticket.ts";
+import { aClassification, aTicket, CUSTOMER, reload } from "../support/builders.ts";
+import { anOrder } from "../support/orders.ts";
+import { MAILBOX, useRuntime } from "../support/runtime.ts";
+import { PAYING_SHOPS, PAYING_TYPES } from "../support/shops.ts";
+import { LIMITS, PLAIN_CANCELLATION, PLAIN_REFUND } from "./routing.ts";
+import { actionsOf, aRefundTicket, routingOf, runRoute } from "./stage.ts";
+import { startToolServer } from "./tool-server.ts";
+
+const runtime = useRuntime();
+
+async function connect<Type extends keyof typeof PAYING_SHOPS>(type: Type, settings: SettingsInput = {}) {
+  const shop = await PAYING_SHOPS[type]([anOrder()]);
+  await runtime.configure({ shop: shop.settings, refunds: LIMITS, ...settings });
+  return shop as Awaited<ReturnType<(typeof PAYING_SHOPS)[Type]>>;
+}
+const onRefund =
+  (when: "before" | "after", fault: Interception): Intercept =>
+  ({ kind, phase }) =>
+    kind === "refund" && phase === when ? fault : undefined;
+const locked = <Result>(ticket: Ticket, work: (tx: Queryable, ticket: Ticket) => Promise<Result>) =>
+  runtime.db.transaction(async (tx) => work(tx, (await lockTicket(tx, ticket.id))!));
+const toReview = (ticket: Ticket) =>
+  locked(ticket, (tx, held) => handOver(tx, runtime.settings.current().settings, held, []));
+const decide = async (ticket: Ticket, decision: object) => {
+  const actionId = (await actionsOf(runtime)).findLast(({ ticketId }) => ticketId === ticket.id)!.id;
+  return locked(ticket, (tx, held) =>
+    decideAction(tx, held, { actionId, by: "kim", verdict: "approve", ...decision }),
+  );
+};
+async function follow(hoursLater = 0) {
+  await runtime.db.query(
+    "UPDATE actions SET check_at = now(), started_at = started_at - $1 * interval '1 hour' WHERE check_at IS NOT NULL",
+    [hoursLater],
+  );
+  await followActions(runtime);
+}
+async function aProposal(fields = {}) {
+  const ticket = await aRefundTicket(runtime, { authenticated: false, ...fields });
+  expect((await runRoute(runtime, ticket)).status).toBe("proposed");
+  return toReview(ticket);
+}
+
+test("the service refunds a plain request, with the action on record before the call", async () => {
+  const shop = await connect("http");
+  let recorded: unknown;
+  shop.intercept = async ({ kind, phase }) =>
+    void (kind === "refund" && phase === "before" && (recorded = await actionsOf(runtime)));
+  const ticket = await aRefundTicket(runtime);
+  const router = startRouter(runtime);
+  onTestFinished(() => router.stop());
+  await expect.poll(async () => (await reload(runtime, ticket)).stage).toBe("respond");
+  expect(await routingOf(runtime, ticket)).toMatchObject({ status: "succeeded", codes: [] });
+  expect(recorded).toMatchObject([{ status: "running", idempotencyKey: shop.ledger[0].key }]);
+  const events = await runtime.db.query("SELECT type FROM events ORDER BY id");
+  expect(events.map(({ type }) => type)).toEqual([
+    "tool_call",
+    "action_running",
+    "tool_call",
+    "action_succeeded",
+  ]);
+});
+
+describe("no money moves by itself", () => {
+  test.each<[string, SettingsInput, object]>([
+    ["below the threshold", {}, { confidence: 0.8499 }],
+    ["when paused", { paused: true }, {}],
+    ["in review mode", { mailboxes: [{ ...MAILBOX, mode: "review" }] }, {}],
+    ["in shadow mode", { mailboxes: [{ ...MAILBOX, mode: "shadow" }] }, {}],
+    ["with a chargeback threat", {}, { signals: { plainRefundRequest: true, chargeback: true } }],
+  ])("%s", async (_, settings, classification) => {
+    const shop = await connect("http", settings);
+    const ticket = await aRefundTicket(runtime, { classification: { ...PLAIN_REFUND, ...classification } });
+    expect((await runRoute(runtime, ticket)).status).toBe("proposed");
+    expect(shop.ledger).toEqual([]);
+  });
+
+  test.each<[string, (ticket: Ticket) => Promise<unknown>]>([
+    ["a pause", () => runtime.configure({ paused: true })],
+    ["a lower limit", () => runtime.configure({ refunds: { autoLimit: { USD: 1 } } })],
+    ["a newer message", (ticket) => changeTicket(runtime.db, ticket, { stage: "classify" })],
+  ])("after %s during the lookup", async (_, interrupt) => {
+    const shop = await connect("http");
+    const ticket = await aRefundTicket(runtime);
+    shop.intercept = async () => void (await interrupt(ticket));
+    await runRoute(runtime, ticket);
+    await runRoute(runtime, ticket);
+    expect(shop.ledger).toEqual([]);
+    expect((await reload(runtime, ticket)).stage).not.toBe("route");
+  });
+
+  test("for an order whose refund an agent has declined", async () => {
+    const shop = await connect("http");
+    const first = await aProposal();
+    await decide(first, { verdict: "decline" });
+    expect((await runRoute(runtime, first)).status).toBe("declined");
+    expect(await runRoute(runtime, await aRefundTicket(runtime))).toMatchObject({
+      status: "proposed",
+      codes: ["earlier_refund"],
+    });
+    expect(shop.ledger).toEqual([]);
+  });
+});
+
+describe("an agent's approval", () => {
+  test("pays the amount that they chose, once however often they click, also during a pause", async () => {
+    const shop = await connect("http", { paused: true });
+    const ticket = await aProposal();
+    await expect(decide(ticket, { amount: 2501 })).rejects.toMatchObject({ code: "bad_amount" });
+    await Promise.all([1, 2, 3].map(() => decide(ticket, { amount: 1000, sendReply: true })));
+    expect((await runRoute(runtime, ticket)).action).toMatchObject({
+      status: "succeeded",
+      amount: 1000,
+      decidedBy: "kim",
+      sendReply: true,
+    });
+    expect((await decide(ticket, { amount: 1000 })).changed).toBe(false);
+    expect(await runRoute(runtime, await aRefundTicket(runtime))).toMatchObject({
+      status: undefined,
+      codes: ["already_refunded"],
+    });
+    expect(shop.ledger).toMatchObject([{ amount: 1000 }]);
+  });
+
+  test("on two tickets at once pays the order once", async () => {
+    const shop = await connect("http");
+    const tickets = [await aProposal(), await aProposal()];
+    for (const ticket of tickets) await decide(ticket, {});
+    const results = await Promise.all(tickets.map((ticket) => runRoute(runtime, ticket)));
+    expect(new Set(results.map(({ status }) => status))).toEqual(new Set(["succeeded", "failed"]));
+    expect(shop.ledger).toHaveLength(1);
+  });
+
+  test("pays nothing if the order was refunded in the shop meanwhile", async () => {
+    const shop = await connect("http");
+    const ticket = await aProposal();
+    shop.orders[0].refunded = 2500;
+    await decide(ticket, {});
+    expect(await runRoute(runtime, ticket)).toMatchObject({ status: "failed", codes: ["action_failed"] });
+    expect(shop.ledger).toEqual([]);
+  });
+
+  test("pays nothing if it is withdrawn before the call", async () => {
+    const shop = await connect("http");
+    const ticket = await aProposal();
+    await decide(ticket, {});
+    shop.intercept = () => cancelPending(runtime.db, ticket.id);
+    await runRoute(runtime, ticket);
+    expect(shop.ledger).toEqual([]);
+  });
+
+  test("can follow their own proposal after a failure", async () => {
+    const shop = await connect("http");
+    shop.intercept = onRefund("before", { status: 422 });
+    const ticket = await aRefundTicket(runtime);
+    expect(await runRoute(runtime, ticket)).toMatchObject({ status: "failed", codes: ["action_failed"] });
+    shop.intercept = undefined;
+    await toReview(ticket);
+    await locked(ticket, (tx, held) => proposeRefund(tx, held, { order: anOrder(), by: "kim" }));
+    expect((await runRoute(runtime, ticket)).status).toBe("proposed");
+    await decide(ticket, {});
+    expect((await runRoute(runtime, ticket)).status).toBe("succeeded");
+  });
+});
+
+describe.each(PAYING_TYPES)("with the %s shop", (type) => {
+  test("a refund whose every answer is lost is paid once, and found", async () => {
+    const shop = await connect(type);
+    shop.intercept = onRefund("after", { drop: true });
+    expect((await runRoute(runtime, await aRefundTicket(runtime))).status).toBe("succeeded");
+    expect(shop.ledger).toHaveLength(1);
+  });
+
+  test("an outcome that stays unknown goes to a person, and is settled when the shop is back", async () => {
+    const shop = await connect(type);
+    shop.intercept = () => (shop.ledger.length > 0 ? { status: 502 } : undefined);
+    const ticket = await aRefundTicket(runtime);
+    expect(await runRoute(runtime, ticket)).toMatchObject({ status: "unknown", codes: ["action_unknown"] });
+    await toReview(ticket);
+    shop.intercept = undefined;
+    await follow();
+    expect((await runRoute(runtime, ticket)).status).toBe("succeeded");
+    expect(shop.ledger).toHaveLength(1);
+  });
+
+  test("a refund that never arrived is not sent again once a person has it", async () => {
+    const shop = await connect(type);
+    shop.intercept = onRefund("before", { status: 503 });
+    const ticket = await aRefundTicket(runtime);
+    expect((await runRoute(runtime, ticket)).status).toBe("unknown");
+    await toReview(ticket);
+    shop.intercept = undefined;
+    await follow(2);
+    expect(await actionsOf(runtime)).toMatchObject([{ status: type === "http" ? "unknown" : "failed" }]);
+    expect(shop.ledger).toEqual([]);
+  });
+
+  test.each([
+    ["failed", { stage: "route", handedOver: true }],
+    ["succeeded", { state: "answered" }],
+  ] as const)("a pending refund that has %s leaves the ticket at %j", async (outcome, position) => {
+    const shop = await connect(type);
+    shop.intercept = onRefund("before", { refundStatus: "pending" });
+    const ticket = await aRefundTicket(runtime);
+    expect(await runRoute(runtime, ticket)).toMatchObject({ status: "pending", codes: [] });
+    await changeTicket(runtime.db, ticket, { state: "answered" });
+    await follow();
+    expect((await reload(runtime, ticket)).state).toBe("answered");
+    shop.settle(shop.ledger[0].id, outcome);
+    await follow();
+    expect(await actionsOf(runtime)).toMatchObject([{ status: outcome }]);
+    expect(await reload(runtime, ticket)).toMatchObject(position);
+    expect(shop.ledger).toHaveLength(1);
+  });
+});
+
+test("a shop that pays and then times out has paid once", async () => {
+  const shop = await connect("http");
+  let hung = 0;
+  shop.intercept = ({ kind, phase }) =>
+    kind === "refund" && phase === "after" && hung++ === 0 ? new Promise(() => undefined) : undefined;
+  expect(await runRoute(runtime, await aRefundTicket(runtime))).toMatchObject({
+    status: "succeeded",
+    codes: [],
+  });
+  expect(shop.ledger).toHaveLength(1);
+});
+
+test("a refusal after a lost answer is not taken for a failure", async () => {
+  const shop = await connect("http");
+  shop.intercept = ({ phase }) =>
+    shop.ledger.length === 0 ? undefined : { status: phase === "after" ? 500 : 400 };
+  expect((await runRoute(runtime, await aRefundTicket(runtime))).status).toBe("unknown");
+});
+
+test("a Stripe refund that fails weeks after it succeeded reopens the ticket, with a notice", async () => {
+  const stripe = await connect("stripe");
+  const ticket = await aRefundTicket(runtime);
+  await runRoute(runtime, ticket);
+  await changeTicket(runtime.db, ticket, { state: "answered" });
+  stripe.settle("re_1", "failed");
+  await follow(20 * 24);
+  expect(await runRoute(runtime, ticket)).toMatchObject({ status: "failed", codes: ["action_failed"] });
+  expect(await runtime.db.query("SELECT type FROM notices")).toEqual([{ type: "ticket.handed_over" }]);
+});
+
+test("a pending refund is never asked about in another shop", async () => {
+  const shop = await connect("http");
+  shop.intercept = onRefund("before", { refundStatus: "pending" });
+  const ticket = await aRefundTicket(runtime);
+  await runRoute(runtime, ticket);
+  await changeTicket(runtime.db, ticket, { state: "answered" });
+  const other = await connect("http");
+  await follow();
+  expect(other.ledger).toEqual([]);
+});
+
+test("a message that arrives during the call reaches a person, with the refund beside it", async () => {
+  const shop = await connect("http");
+  const ticket = await aRefundTicket(runtime);
+  const thanks = {
+    messageId: 999_999,
+    text: "Thanks",
+    settingsVersion: 1,
+    classification: aClassification({ category: "thanks" }),
+  };
+  shop.intercept = async ({ kind, phase }) =>
+    void (kind === "refund" && phase === "after" && (await startDecision(runtime.db, ticket, thanks)));
+  await runRoute(runtime, ticket);
+  expect(await runRoute(runtime, ticket)).toMatchObject({ status: "succeeded", codes: ["earlier_action"] });
+});
+
+test("a subscription is cancelled through the same path", async () => {
+  const stripe = await connect("stripe");
+  stripe.subscribe(CUSTOMER);
+  const ticket = await aTicket(runtime, {
+    text: "Please cancel my subscription.",
+    classification: PLAIN_CANCELLATION,
+  });
+  expect((await runRoute(runtime, ticket)).action).toMatchObject({
+    status: "succeeded",
+    result: { endsAt: "2030-03-17T17:46:40.000Z" },
+  });
+  expect(stripe.subscriptions[0].cancel_at_period_end).toBe(true);
+});
+
+describe("a team's write tool", () => {
+  test("waits for approval, and is then called with a key", async () => {
+    const { categories, write, calls } = await startToolServer();
+    await runtime.configure({ categories, tools: [write] });
+    const ticket = await aProposal({ authenticated: true, classification: { category: "loyalty" } });
+    expect(calls).toEqual([]);
+    await decide(ticket, {});
+    expect((await runRoute(runtime, ticket)).status).toBe("succeeded");
+    expect(calls).toMatchObject([
+      { key: (await actionsOf(runtime))[0].idempotencyKey, body: { customer: CUSTOMER } },
+    ]);
+  });
+
+  test("is not repeated after a lost answer, which a person settles", async () => {
+    const tools = await startToolServer({ needsApproval: false });
+    await runtime.configure({ categories: tools.categories, tools: [tools.write] });
+    tools.intercept = ({ phase }) => ({ drop: phase === "after" });
+    const ticket = await aTicket(runtime, { classification: { category: "loyalty" } });
+    expect((await runRoute(runtime, ticket)).status).toBe("unknown");
+    await toReview(ticket);
+    await follow(2);
+    await decide(ticket, { verdict: "happened" });
+    expect((await runRoute(runtime, ticket)).status).toBe("succeeded");
+    expect(tools.calls).toHaveLength(1);
+  });
+});
