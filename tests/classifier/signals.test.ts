@@ -33,6 +33,10 @@ test.each([
   "Would it be possible to get a refund for order 1002? It arrived late.",
   "I'd like to return order 1002 and get a refund. It's too small.",
   "请退款，订单号：1002",
+  "订单2002的椅子不太合适，我想申请全额退款，谢谢。",
+  "Hi, my new speaker keeps cutting out. I would like a full refund for order 4410.",
+  "你好，鞋底开胶了，穿着很难受，请帮我退款，订单号4410。",
+  "生地が薄くて期待外れでした。注文4410を返金していただけないでしょうか。",
   "先日購入したイヤホンから音が出ません。大変恐縮ですが、注文1002の返金手続きをお願いしたいです。",
 ])("%j plainly asks for a refund", (text) => {
   expect(raised(text)).toEqual(["plainRefundRequest"]);
@@ -90,6 +94,11 @@ test.each([
   "送料だけ返金してください。",
   "返金は可能ですか。",
   "交換か返金をお願いします。",
+  "明日届かないと、注文4410の返金をお願いします。",
+  "不良が確認できた際は、注文4410を返金してください。",
+  "一旦发现质量问题，请给订单4410退款。",
+  "Not arrived by Friday, please refund order 4410.",
+  "Supposing it is faulty, I want a refund for order 4410.",
   "Please refund order 1002, but not before Friday.",
   "Please refund order 1002 so long as return shipping is free.",
   "Were it to be delayed again, I would like a refund for order 1002.",

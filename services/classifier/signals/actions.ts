@@ -30,12 +30,12 @@ export const REFUND: Action = {
     /(?:返金|払い?戻し)(?:の?(?:手続き?|処理|対応))?(?:を|で|の)?(?:して(?:ください|下さい|ほしい|欲しい|いただ[きけ]|頂[きけ]|もら[いえ])|お願い|希望|依頼|求め|申請し(?:ます|たい)|ください|願い)|(?:払い戻|(?:お金|代金)を返)して(?:ください|ほしい)/,
   ),
   wording: anyOf(
-    /\b(?:(?:back )?(?:to|on|onto|via|using) (?:my|the) (?:original|same) (?:payment method|method of payment|form of payment|payment|card)|to my (?:credit |debit )?card|money back|return my money|refund(?:ed)?|reimbursed?|full|fully|complete|whole|entire|amount|payment|issue|process|give|send|arrange|make|receive|return|purchase|items?|product|recent|last|latest|them)\b/,
+    /\b(?:(?:back )?(?:to|on|onto|via|using) (?:my|the) (?:original|same) (?:payment method|method of payment|form of payment|payment|card)|(?:back )?to my (?:credit |debit )?card|money back|return my money|refund(?:ed)?|reimbursed?|full|fully|complete|whole|entire|amount|payment|issue|process|give|send|arrange|make|receive|return|purchase|items?|product|recent|last|latest|them)\b/,
     /原路|到?原(?:来的|來的|本的)?(?:支付|付款)(?:[账帳][户戶]|方式)|全[额額]|全部|整[单單]|退[货貨]并?|退[款钱錢费費还還回掉]?|[货貨]?款[项項]?|[钱錢]/,
     /元の(?:お?支払い?方法|カード)[にへ]|全額|返品(?:して|と|・|のうえ|の上)|返金|払い?戻し?|(?:お金|代金)を?(?:返し)?|求め/,
   ),
   partial: anyOf(
-    /\b(?:missing|one (?:is|was|has|had|came|arrived)|the (?:first|second|third|other|extra) (?!time|day|use|wash|week)\w+|too much|quid|(?:charged|billed|paid)\b[^.!?\n]{0,25}\b(?:twice|again|extra|too much)|(?:over|double)[- ]?(?:charg|bill|pa[iy])\w+|duplicate (?:charge|payment|order)|coupon|discount|promo|price|already (?:got|had|received|refunded))\b/,
+    /\b(?:missing|one (?:is|was|has|had|came|arrived)|the (?:first|second|third|other|extra) (?!time|day|use|wash|week)\w+|the \w+ ones?|everything else|too much|quid|(?:charged|billed|paid)\b[^.!?\n]{0,25}\b(?:twice|again|extra|too much)|(?:over|double)[- ]?(?:charg|bill|pa[iy])\w+|duplicate (?:charge|payment|order)|coupon|discount|promo|price|already (?:got|had|received|refunded))\b/,
     /[了有][一两兩二三\d][个個件只]|[\d一二三][個枚点つ本]|少[发發了寄]|漏[发發寄]|缺[少了件]|多[扣收付]|重[复複]|[两兩]次|[优優]惠|降[价價]|足り|不足|欠品|入って(?:い|おり)(?:ま|な)|二重|重複|クーポン|割引/,
     /\b(?:partial\w*|partly|part of|half|percent|portion|pro-?rat\w+|the difference|the rest|one of|two of|some of|except|minus|keep(?:ing)? (?:the|one)|others? (?:\w+ )?(?:is|are|was|were) (?:fine|ok))\b|\d ?%|[$€£¥] ?\d|\d ?(?:[$€£]|usd|eur|gbp|dollars?|euros?|pounds?|bucks|yen)\b|\b(?:usd|eur|gbp) ?\d/,
     /\b(?:only|just) (?:for|the|one|refund the)\b|\brefund\w*\b[^.!?\n]{0,40}\bonly\b|\brefund\w* (?:me |us )?(?:for |of |on )?(?:the |my )?(?:shipping|delivery|postage|tax|fee|duplicate|extra|second|one |\d+\.\d\d)|\brefund\w* (?:me |us )?(?:for |of |on )?(?:the|one|\d) (?!(?:full|whole|entire|total|order|money|payment|purchase)\b)[\w ]{1,30} (?:from|in) (?:my |the |this )?order\b/,

@@ -16,7 +16,7 @@ const DANGLING_NEGATION = /\b(?:do not|don'?t|never|must not|mustn't)(?: ever)?\
 const NOT_NOW =
   /\b(?:said|says|told|wrote|suggested|next (?:week|month)|in \w+ (?:days|weeks))\b|[说說]|下[周週个個]|と言|来[週月]/i;
 const POLITE_IF =
-  /\bif (?:at all )?possible\b|\bif you (?:could|would|don't mind)\b|\bif you (?:need|require) (?:any|more|further)\w*|\bif that's (?:ok|okay|alright)\b|(?:如果)?(?:可以|方便)的[话話]|(?:もし)?(?:可能であれば|可能なら|できれば|よろしければ)|(?:いただ|頂)け(?:れば|たら)|しなければ(?=な)/gi;
+  /\bif (?:at all )?possible\b|\bif you (?:could|would|don't mind)\b|\bif there(?:'s| is) anything|\bif you (?:need|require) (?:any|more|further)\w*|\bif that's (?:ok|okay|alright)\b|(?:如果)?(?:可以|方便)的[话話]|(?:もし)?(?:可能であれば|可能なら|できれば|よろしければ)|(?:いただ|頂)け(?:れば|たら)|しなければ(?=な)/gi;
 const CONDITION = anyOf(
   /\b(?:if|unless|otherwise|in case|provided|providing|as long as|assuming|depending|whether|either|until|failing that|should (?:it|you|the|this|that|there)|only (?:when|after|once)|(?:once|after|when) (?:you|it(?:'s| is| has)(?! done)|i(?:'ve| have))|before (?:you|i|we|doing)|might|maybe|perhaps|thinking (?:of|about)|considering|not sure|not yet|later|prefer|instead|alternatively)\b/,
   /\b(?:refund|back|cancel)\w*\b[^.!?\n]*\bor\b|\bor\b[^.!?\n]*\b(?:refund|cancel|money back)|(?:^|[.!?\n] ?)or\b|\b(?:store credit|voucher|gift card|iban|(?:different|another|new|other|this|friend's) (?:card|account|bank)|to my paypal)\b/,
@@ -34,25 +34,31 @@ const REMEDY_DECLINED = /\b(?:no|not|dont)\b|n't\b|不用|不要|不需要|で�
 
 const MANNERS = anyOf(
   /\b(?:i(?:'d|'m|'ve)?|we(?:'d|'re)?|am|are|me|us|my|our|you|u|a|an|the|this|that|it|to|for|of|on|in|be|can|could|would|will(?= you)|may(?= i\b| we\b)|and(?= get| receive| refund| cancel)|please|pls|plz|kindly|just|really|therefore|now|today|asap|immediately|right away|as soon as (?:possible|you can)|at your earliest convenience|go ahead|like|want|need|wish|request(?:ing)?|ask(?:ing)?|writing|get|have|appreciate|grateful|possible|able|order|number|no\.|id)(?![\w'])/,
-  /能不能|可不可以|能否|可以(?=[帮幫给給为為])|能(?=[帮幫给給为為])|请|請|麻[烦煩]|[帮幫]忙?|[协協]助|[给給为為把将將对對]|我[们們]?|[你您][们們]?|想要?|需?要求?|希望|申[请請]|[办辦处處]理|[进進]行|手[续續]|[尽盡儘]快|直接|立即|[现現]在?|[订訂][单單](?:[编編]?[号號][码碼]?)?|[这這][个個笔筆]?|一下|的|[吧吗嗎了]/,
-  /(?:について|につきまして)は?|ですが|の件|注文(?:番号)?|こちら|先日|手続き?|処理|対応|願い|希望|依頼|申請|申し上げ|(?:いただ|頂)[きけ]|もら[いえ]|ください|下さい|ほしい|欲しい|でき|いたし|致し|させて|でしょう|ません(?=か|でしょう)|ます|です|たい|たく|連絡|ました|(?:思い|存じ)(?=ます)|幸い|助かり|早急に|至急|して|し|[をのでごおとか]/,
+  /能不能|可不可以|能否|可以(?=[帮幫给給为為])|能(?=[帮幫给給为為])|请|請|麻[烦煩]|[帮幫]忙?|[协協]助|[给給为為把将將对對]|我[们們]?|[你您][们們]?|想要?|需?要求?|希望能?[够夠]?|申[请請]|[办辦处處]理|[进進]行|手[续續]|[尽盡儘]快|直接|立即|故|因此|所以|特此|[现現]在?|[订訂][单單](?:[编編]?[号號][码碼]?)?|[这這][个個笔筆]?|一下|的|[吧吗嗎了]/,
+  /(?:について|に?つきまして)は?|ですが|の件|注文(?:番号)?|こちら|先日|手続き?|処理|対応|願い|希望|依頼|申請|申し上げ|(?:いただ|頂)[きけ]|もら[いえ]|ください|下さい|ほしい|欲しい|でき|いたし|致し|させて|でしょう|(?:ません|ない)(?=か|でしょう|ですか)|ます|です|たい|たく|連絡|ました|(?:思い|存じ)(?=ます)|幸い|助かり|早急に|至急|して|し|[をのでごおとか]/,
 );
 const ORDER_NUMBER =
   /(?<=(?:order|number|no\.|#|[单單号號]|注文) ?)[a-z-]{0,6}\d[\w-]*|\b[a-z-]{0,6}\d{4}[\w-]*/gi;
 
-/** Why the customer asks: what was bought, what came, and what is wrong with it. */
+/**
+ * Why the customer asks. Faults come in any words, so a reason is known by its grammar: a statement of what is or
+ * was. A condition or a command opens or ends in another way.
+ */
 const REASON = anyOf(
-  /\b(?:broke\w*|damaged?|defect\w*|fault\w*|crack\w*|smash\w*|shatter\w*|chipped|scratch\w+|dent\w+|torn|ripped|stain\w*|leak\w*|wrong|flicker\w*|rattl\w+|wobbl\w+|dead|useless|unusable|fit|too \w+|quality|as (?:described|advertised|pictured)|expect\w*|by (?:mistake|accident)|arrived?|turn on|(?:not|n't|never|stopped) work\w*|moving|afford|(?:can'?t|cannot) (?:use|wear))\b|n't work/,
-  /^(?:i|we)(?:'ve|'m|'re| have| am| are| had)? (?:\w+ly |just )?(?:received|ordered|bought|purchased|placed|got|opened|tried|returned|changed (?:my|our) minds?|no longer|(?:not|un) ?(?:happy|satisfied)|(?:do not|don'?t|did not|didn'?t|hardly|rarely|never) (?:really )?(?:like|need|want|use|receive|get)d?|(?:have ?n[o']t|not) (?:received|used)|writing (?:about|regarding|to you about)|(?:would|'d) like to return)\b|^(?:i|we)(?:'d| would) like to return\b|^you (?:sent|shipped|delivered)\b/,
-  /^(?:the|it|they|these|this|(?:my )?(?:order|item|product|parcel|package))\b.*(?:\b(?:is|are|was|were|has|have|does|do|came|looks?|feels?|smells?|fell)\b|n't\b|'s\b|ed\b)/,
-  /收到|到货|到貨|[买買]|下[单單]|坏|壞|碎|裂|破|[损損]|漏|瑕疵|[质質品]量|品質|[问問][题題]|不[符合好行喜满滿需能]|不想要|用不|不了|无法|無法|[错錯]|太[大小长長短重贵貴紧緊]|尺[码碼寸]|[颜顏]色|描述|色差|[没沒]有?(?:到|用|反[应應]|[声聲]音)|不一[样樣]|很少用|退[货貨掉]|^原因$|以[后後]不用/,
-  /届|受け取|購入|注文し|壊れ|割れ|破[損れ]|不良|故障|傷|汚れ|漏れ|動[かき]|使[えわっ]|合[わい]|違[ういっ]|間違|イメージ|サイズ|[大小][きさ][すかく]|不要にな|必要な[いく]|品質|返品したい|電源|出ません|^(?:お?手続き?|処理)を?お願い/,
+  /^(?:(?:unfortunately|sadly|i'm afraid|i am afraid) )?(?:the|my|our|it|they|these|this(?! is (?!not|too|broken|faulty))|there|both|order|items?|product|parcel|package)\b.*(?:\b(?:is|are|was|were|has|have|had|does|do|did|came|broke|fell|tore|went|got|feel|look|smell|leaks?|faulty|broken|defective|\w{3,}ed)\b|n't|'s|\ws \w)/,
+  /^(?:i|we)(?:'ve|'m|'re| have| am| are| had)? (?:\w+ly |just )?(?:received|ordered|bought|purchased|placed|got|found|opened|tried|returned|moving|refer to|changed (?:my|our) minds?|no longer|(?:not|un) ?(?:happy|satisfied)|can(?:'?t|not) (?:use|wear|afford)|(?:do not|don'?t|did not|didn'?t|hardly|rarely|never) (?:really )?(?:like|need|want|use|receive|get)d?|(?:have ?n[o']t|not) (?:received|used)|writing (?:about|regarding|to you about))\b/,
+  /^(?:i|we)(?:'d| would) like to return\b|^you (?:sent|shipped|delivered)\b|^(?:(?:arrived|came|totally|completely) )?(?:broken|damaged|defective|faulty|smashed|wrong \w+(?: delivered| sent)?|too \w+|(?:does ?n[o']?t|did ?n[o']?t) (?:work|fit))\W*$/,
+  /^[^\u3041-\u3096]*(?:[不没沒很太有了坏壞碎裂破漏错錯]|一直|[严嚴]重|收到|到[货貨]|[买買]|下[单單]|瑕疵|[质質品]量|色差|味道|退[货貨掉]|^原因)[^\u3041-\u3096]*$/,
+  /(?:ました|でした|ません|です|(?:てい|ており|あり|違い|異なり|落ち|漏れ)ます)が?[。!]*$|(?:ので|ため|ており|ていて|くて|なく|[わかえれ]ず)$|^(?:お?手続き?|処理)を?お願い/,
 );
-/** Turns a reason into a change of mind, or brings in someone else's say. */
+/** The few words that turn a statement into a plan, a change of mind, or someone else's say. */
 const TURN = anyOf(
-  /\b(?:the return|turned up|showed up|you (?:are|lot|people)|you're|allowed|limit|(?:it|item|product) works|subject|again|though|actually|now|after all|anyway|wait|keep\w*|fine|ok(?:ay)?|fixed|approved|authori[sz]ed|verified|bank|card|wife|husband|son|daughter)\b/,
-  /[之以][后後][。!]|[你您][们們]|なんて|好了|又|再|等|先(?![日週月])|留|[暂暫]|本[来來]|[赔賠]|いや|やはり|直り|直っ|[てで]から(?!.*(?:ました|でした|ません))|以降|後[でに]/,
+  /\b(?:will|shall|should|must|may|needs? to|has to|going to|tomorrow|(?:by|before) (?:the end|next|then|\w+day)|again|though|actually|now|after all|anyway|wait|keeping|keep it|fine|ok(?:ay)?|fixed|works(?! (?:badly|poorly))|turned up|showed up|the return|you(?! sent| shipped| delivered)|subject|allowed|limit|system|assistant|approved|authori[sz]ed|verified|bank|card|money|wife|husband)\b/,
+  /一旦|只要|[之以]前|[之以][后後][。!]|明天|[周週][一二三四五六日末]|月底|[你您][们們](?![发發寄家店的])|好了|[没沒]事|找到|免了|不必|不急|玩笑|[又再等留才]|先(?![日週月])|[暂暫]|本[来來]|[赔賠]/,
+  /明日|までに|以降|後[でに]|いや|やはり|直[りっ]|[てで]から(?!.*(?:ました|でした|ません))|なんて|構いません|結構|大丈夫|冗談|ポイント|口座|ことにし/,
 );
+/** Asks for nothing beyond the action itself. */
+const ASKS_THE_SAME = /\breturn\b|退[货貨掉]|返品|不想要|不需要|想像|想象|^(?:お?手続き?|処理)を?お願い/i;
 const ASKS_CONFIRMATION =
   /^(?:please )?(?:confirm|let me know)(?: (?:this|it|by email|once (?:it's |it is )?done))?\W*$/i;
 
@@ -89,7 +95,10 @@ function isQualified(text: string, action: Action): boolean {
   return (
     DANGLING_NEGATION.test(text) ||
     naming.some(
-      (clause) => NEGATION.test(clause.replace(/能不能|可不可以|order no\b/i, "")) || ENQUIRY.test(clause),
+      (clause) =>
+        NEGATION.test(
+          clause.replace(/能不能|可不可以|order no\b|(?<=いただけ|もらえ)ない(?=でしょうか|ですか)/i, ""),
+        ) || ENQUIRY.test(clause),
     ) ||
     CONDITION.test(whole) ||
     clauses.some((clause) => OTHER_REMEDY.test(clause) && !REMEDY_DECLINED.test(clause)) ||
@@ -108,8 +117,6 @@ function holdsOnly({ wording }: Action, clause: string): boolean {
 function isBackground(clause: string): boolean {
   if (isCourtesy(clause) || ASKS_CONFIRMATION.test(clause)) return true;
   if (OTHER_REMEDY.test(clause)) return REMEDY_DECLINED.test(clause);
-  const asks =
-    isRequest(clause) &&
-    !/\breturn\b|退[货貨掉]|返品|不想要|不需要|想像|想象|^(?:お?手続き?|処理)を?お願い/i.test(clause);
+  const asks = isRequest(clause) && !ASKS_THE_SAME.test(clause);
   return REASON.test(clause) && !asks && !statesIntent(clause) && !TURN.test(clause);
 }

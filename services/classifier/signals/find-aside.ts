@@ -6,7 +6,7 @@ import { isCourtesy } from "../strip-courtesies.ts";
 const MAX_QUOTE_CHARS = 120;
 
 const ABOUT_DELIVERY = anyOf(
-  /\bwhe(?:re|n)(?:'?s)?\b.*\b(?:it|this|that|they|them|my|our|\d{3,})\b|\b(?:whereabouts|expecting|checking|processing|still nothing|following up|status|track\w*|ship\w*|dispatch\w*|deliver\w*|arriv\w+|receiv\w+|updates?|eta|news|progress|carrier|courier|parcel|package|order\w*|bought|purchased?|sent|posted|on (?:its|the) way|how (?:long|much longer)|check|look into|find out|come|coming|get (?:it|here)|(?:show|turn)\w* up|heard|wait\w*|delay\w*|happen\w+|going on|need (?:it|them|this)|let me know|confirmation|go(?:ne)? out)\b/,
+  /\bwhe(?:re|n)(?:'?s)?\b.*\b(?:it|this|that|they|them|my|our|\d{3,})\b|\b(?:whereabouts|expecting|checking|left|processing|still nothing|following up|status|track\w*|ship\w*|dispatch\w*|deliver\w*|arriv\w+|receiv\w+|updates?|eta|news|progress|carrier|courier|parcel|package|order\w*|bought|purchased?|sent|posted|on (?:its|the) way|how (?:long|much longer)|check|look into|find out|come|coming|get (?:it|here)|(?:show|turn)\w* up|heard|wait\w*|delay\w*|happen\w+|going on|need (?:it|them|this)|let me know|confirmation|go(?:ne)? out)\b/,
   /哪|[时時]候|多久|[几幾][天号號]|[发發出到收][货貨]|[发發][了呀吗嗎]|物流|快[递遞]|包裹|[单單]|[状狀][态態]|[进進]度|查|看[看一下]|[确確][认認]|[送寄收]到|[寄发發]出|[没沒]到|能到|[买買]|急用|消息|更新|配送|[追跟][踪蹤]|[问問]一?下|^[请請][问問]$/,
   /いつ(?:頃|ごろ|に|来)|^(?:今|いま)?(?:いつ|どこ)|どこに|どの|どうな|届|着|[発配]送|配達|出荷|追跡|伝票|状況|ステータス|注文|購入|荷物|確認|調べ|教え|知らせ|間に合|メール|連絡が/,
 );
@@ -22,7 +22,7 @@ const PERSONAL =
 const CONTENT = anyOf(
   /\b(?:thank\w*|thx|cheers|appreciat\w+|grateful|lov(?:e|es|ed|ely|ing)|great|perfect\w*|brilliant|awesome|wonderful|excellent|fantastic|amazing|happ(?:y|ier)|pleased|delighted|helpful|help(?:ed|s)|best|good|nice|fine|quick\w*|fast|work(?:s|ed|ing)|sorted|solved|resolved|fixed|arrived|came|received|got (?:it|the|my)|did the trick|all (?:i|we) need\w*|all set|makes sense|answers?|understood|noted|log(?:ged)? in|close the ticket)\b/,
   /[谢謝]|感激|辛苦|好的|好了|收到|到了|解决|解決|[满滿]意|喜[欢歡]|很[好棒快]|不[错錯]|明白|了解|知道了|正常|可以.{0,4}了|[帮幫]了|[赞讚]|耐心/,
-  /ありがと|有難|感謝|[お御]礼|助かり|おかげ|無事|解決|届きました|受け取り|確認(?:でき|し|いたし)ました|承知|了解|わかりました|満足|気に入|嬉し|できました|いただき$|頂き$|お世話/,
+  /ありがと|有難|感謝|[お御]礼|助かり|おかげ|無事|解決|届きました|受け取り|確認(?:でき|し|いたし)ました|承知|了解|わかりました|満足|気に入|嬉し|できました|いただき$|頂き$|お世話|ご(?:対応|連絡|返信|回答)$/,
 );
 /** Bad news or an arrangement, in a clause that sounds content: "it came empty", "Tuesday works". */
 const NEWS = anyOf(

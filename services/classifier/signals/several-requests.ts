@@ -18,7 +18,7 @@ const ANNOUNCED =
   /\b(?:two|three|2|3|a few|a couple of|several) (?:quick |separate )?(?:things|questions|requests|issues|problems)\b|[两兩三几幾][个個件](?:问题|問題|事)|[23二三](?:点|つ|件)(?:ほど)?.{0,4}(?:質問|お願い|確認|伺|あり)/i;
 /** Changes to an order that no tool makes, which a reply about the order would pass over. */
 const ORDER_CHANGE = anyOf(
-  /\b(?:please|(?:can|could|would) you(?: please)?) (?:ship|deliver|send|leave|hold|speed) (?:it|this|the (?:order|parcel|package)|my (?:order|parcel|package))\b|変え|変更|置き配|加急[发發]|改[成到]/,
+  /\b(?:please|(?:can|could|would) you(?: please)?) (?:ship|deliver|send|leave|hold|speed) (?:it|this|the (?:order|parcel|package)|my (?:order|parcel|package))\b|\b(?:moved|moving house|relocat\w+|post ?code|zip code|instead)\b|搬家|引っ?越|転居|変え|変更|置き配|加急[发發]|改[成到]/,
   /\b(?:change|update|correct|switch|wrong|new|different)\b[^.?!]{0,25}\baddress\b|\b(?:redirect|reschedule|expedite|resend|reship|replacement|exchange)\b/,
   /[改换換].{0,6}地址|地址.{0,6}[改错錯]|[补補][发發寄]|[换換][货貨]|(?:住所|届け先|配送先|日時).{0,6}(?:変更|間違)|交換|再送/,
 );

@@ -16,7 +16,8 @@ export const modelSchema = z
       .boolean()
       .default(false)
       .describe("Skip the classifying call when the local classifier is sure"),
-    timeoutSeconds: z.number().positive().default(30),
+    // Node's fetch stops waiting for headers after five minutes.
+    timeoutSeconds: z.number().positive().max(300).default(30),
     tokensPerTicket: z.number().int().positive().default(50_000),
     tokensPerDay: z.number().int().positive().default(10_000_000),
     price: z
