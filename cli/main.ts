@@ -2,6 +2,7 @@
 import { Command } from "commander";
 import { codeOf, TriagedeskError } from "../shared/errors.ts";
 import { addDemoCommand } from "./demo.ts";
+import { addDoctorCommand } from "./doctor.ts";
 import { addEvalCommand } from "./eval.ts";
 import { addInspectCommand } from "./inspect.ts";
 import { addResetPasswordCommand } from "./reset-password.ts";
@@ -17,6 +18,7 @@ addStartCommand(program);
 addInspectCommand(program);
 addTriageCommand(program);
 addEvalCommand(program);
+addDoctorCommand(program);
 addResetPasswordCommand(program);
 
 // A reader such as `head` may close the pipe early.

@@ -34,8 +34,11 @@ function predates({ connectedAt }: Cursor, time: Date): boolean {
 function judge(cursor: Cursor, { listed, mail, ...arrival }: Fetched, answeredIds: Set<string>): Arrival[] {
   const problems = [...mail.problems];
   // Copying a mailbox can reset every time of arrival, which leaves only the Date header to go by.
-  if (listed.uid <= cursor.rescanThrough && cursor.longHistory && mail.date < cursor.connectedAt) {
-    if (predates(cursor, mail.date)) return [];
+  const copied = listed.uid <= cursor.rescanThrough && cursor.longHistory;
+  if (copied && predates(cursor, mail.date)) return [];
+  // Old mail gets a new UID when someone moves it back into the folder.
+  const arrivedBefore = predates(cursor, arrival.receivedAt);
+  if (arrivedBefore || (copied && mail.date < cursor.connectedAt)) {
     problems.push("It may have arrived before the mailbox was connected.");
   }
   if (Date.now() - arrival.receivedAt.getTime() > STALE_DAYS * DAY_MS) {
@@ -46,8 +49,8 @@ function judge(cursor: Cursor, { listed, mail, ...arrival }: Fetched, answeredId
     {
       ...arrival,
       mail: { ...mail, problems },
-      // Old mail gets a new UID when someone moves it back into the folder.
-      history: predates(cursor, arrival.receivedAt),
+      // Both times must agree, as a server in the wrong time zone makes new mail look old.
+      history: arrivedBefore && predates(cursor, mail.date),
       answered: listed.flags?.has("\\Answered") || answeredIds.has(mail.messageId ?? ""),
     },
   ];

@@ -1,6 +1,6 @@
-import { lockTicket, changeTicket } from "../tickets/change-ticket.ts";
 import { addEvents } from "../pipeline/trace.ts";
 import { cancelPending } from "../tickets/cancel-pending.ts";
+import { changeTicket, lockTicket } from "../tickets/change-ticket.ts";
 import type { Ticket } from "../tickets/ticket.ts";
 import type { Intake } from "./arrival.ts";
 import { interrupt } from "./interrupt.ts";

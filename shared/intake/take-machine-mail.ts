@@ -17,9 +17,11 @@ export async function takeMachineMail(
     author: "machine",
     event: { type: "message_ignored", data: { reason: reason.text } },
   };
-  // Some servers name only the address that failed.
-  const bounced = mail.kind === "bounce" && mail.report?.messageIds.length === 0;
-  const guess = bounced ? recent.find(({ state }) => state !== "closed") : undefined;
+  // Some servers name only the address that failed, or an id that a relay gave our reply.
+  const guess =
+    mail.kind === "bounce" && mail.report?.recipient
+      ? recent.find(({ state }) => state !== "closed")
+      : undefined;
   const parent = mail.kind === "bulk" ? undefined : (cited.find(({ ours }) => ours) ?? cited[0] ?? guess);
   const ticket = parent && (await joinTicket(intake, parent.id));
   if (!ticket) return openTicket(intake, entry, reason);
@@ -52,7 +54,7 @@ async function actOnReport({ tx, mail, settings }: Intake, ticket: Ticket): Prom
   const text = report.permanent
     ? "The reply bounced: the customer's mail server refused it."
     : "The reply bounced, for a cause that may pass, such as a full mailbox.";
-  const failed = named ?? (ticket.humanReplied ? undefined : reply);
+  const failed = named ?? (returnedId === undefined && !ticket.humanReplied ? reply : undefined);
   if (failed)
     await tx.query("UPDATE replies SET status = 'failed', error = $2 WHERE id = $1", [failed.id, text]);
   await addEvents(tx, ticket.id, [{ type: "reply_bounced", data: { replyId: failed?.id ?? null } }]);

@@ -4,6 +4,10 @@ import { startIngest } from "../../services/ingest/main.ts";
 import { startSender } from "../../services/responder/send/start-sender.ts";
 import type { Draft } from "../../shared/pipeline/decision.ts";
 import { json } from "../../shared/database/database.ts";
+import { acceptMessages } from "../../shared/intake/accept-messages.ts";
+import type { Arrival } from "../../shared/intake/arrival.ts";
+import { readMail } from "../../shared/mail/read-mail.ts";
+import { readOptionsFor } from "../../shared/settings/read-options.ts";
 import { enqueueTickets } from "../../shared/pipeline/enqueue-tickets.ts";
 import type { Runtime, Service } from "../../shared/runtime.ts";
 import { lockTicket } from "../../shared/tickets/change-ticket.ts";
@@ -76,6 +80,15 @@ export async function answer(runtime: Runtime, { id }: { id: number }, fields: P
   });
   await enqueueTickets(runtime.queues, [ticket]);
   return ticket;
+}
+
+/** Takes mail in as the watcher of a folder does, with no server. */
+export async function accept(runtime: Runtime, raw: Buffer, fields: Partial<Arrival> = {}) {
+  const { settings } = runtime.settings.current();
+  const mail = await readMail(raw, { ...readOptionsFor(settings), receivedAt: fields.receivedAt });
+  const arrival = { raw, mail, mailbox: MAILBOX.address, receivedAt: new Date(), ...fields };
+  const [accepted] = await runtime.db.transaction((tx) => acceptMessages(tx, settings, [arrival]));
+  return accepted!.ticket!;
 }
 
 /** Stops whatever a test started, newest first. */

@@ -1,6 +1,7 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { startIngest } from "../../services/ingest/main.ts";
 import { aRawMail, reload } from "../support/builders.ts";
+import { startDovecot } from "../support/dovecot.ts";
 import { describeWith } from "../support/installed.ts";
 import { until } from "../support/programs.ts";
 import { useRuntime } from "../support/runtime.ts";
@@ -58,12 +59,17 @@ describeWith(["dovecot"], "watching a mailbox", () => {
   test("mail from before the connection is never answered, even when moved back into the inbox", async () => {
     await desk.deliver(about("old"));
     await desk.ingest();
-    await desk.deliver(about("archived"), { date: daysAgo(3) });
+    await desk.deliver(about("archived", { Date: daysAgo(3).toUTCString() }), { date: daysAgo(3) });
+    await desk.deliver(about("skewed"), { date: daysAgo(0.3) });
     await desk.deliver(about("new"));
     await ticketAbout(runtime, "new");
     expect((await tickets(runtime)).map((ticket) => [ticket.subject, ticket.state, codes(ticket)])).toEqual([
       ["archived", "ignored", ["history"]],
+      ["skewed", "processing", []],
       ["new", "processing", []],
+    ]);
+    expect((await messages(runtime))[1]!.problems).toEqual([
+      "It may have arrived before the mailbox was connected.",
     ]);
   });
 
@@ -210,20 +216,89 @@ describeWith(["dovecot"], "watching a mailbox", () => {
     });
     expect(await runtime.db.query("SELECT FROM raw_messages WHERE length(raw) > 2000")).toEqual([]);
   });
-});
 
-describeWith(["dovecot"], "a server with no extensions", () => {
-  const runtime = useRuntime();
-  const desk = useDesk(runtime, { capabilities: "IMAP4rev1" });
-
-  test("mail is found by polling, and Sent by its name", async () => {
-    await runtime.configure({ mailboxes: [desk.mailbox({ pollSeconds: 1 })] });
+  test("a server with no extensions is polled, and its Sent is found by name", async () => {
+    const plain = desk.keep(await startDovecot({ capabilities: "IMAP4rev1" }));
+    await runtime.configure({ mailboxes: [desk.mailbox({ pollSeconds: 1, imap: plain.settings })] });
     await desk.ingest();
-    await desk.deliver(about("polled"));
+    await plain.deliver(about("polled"));
     await ticketAbout(runtime, "polled");
     expect(await runtime.db.query("SELECT folder FROM folder_cursors ORDER BY 1")).toEqual([
       { folder: "INBOX" },
       { folder: "Sent" },
     ]);
+  });
+
+  const colleagueAnswer = () =>
+    aRawMail({
+      from: "support@example.test",
+      subject: "Re: asked",
+      text: "It ships today.",
+      headers: { To: "asked@example.com", "In-Reply-To": "<q@example.com>" },
+    });
+
+  test("a colleague's answer in Sent joins the ticket and cancels the pending reply and action", async () => {
+    await desk.ingest();
+    await desk.deliver(about("asked", { "Message-ID": "<q@example.com>" }));
+    const ticket = await answer(runtime, await ticketAbout(runtime, "asked"));
+    await runtime.db.query(
+      "INSERT INTO actions (ticket_id, tool, preview, status) VALUES ($1, 'refund', '', 'proposed')",
+      [ticket.id],
+    );
+    await desk.deliver(aRawMail({ from: "support@example.test", headers: { To: "supplier@example.org" } }), {
+      folder: "Sent",
+    });
+    await desk.deliver(colleagueAnswer(), { folder: "Sent" });
+    expect(await untilState(runtime, ticket, "answered")).toMatchObject({ humanReplied: true });
+    expect(await messages(runtime)).toMatchObject([
+      { author: "customer" },
+      { author: "agent", text: "It ships today." },
+    ]);
+    expect(await runtime.db.query("SELECT status FROM replies UNION SELECT status FROM actions")).toEqual([
+      { status: "cancelled" },
+    ]);
+  });
+
+  test("mail that a colleague answered during an outage is marked before any stage can see it", async () => {
+    await (await desk.ingest()).stop();
+    await desk.deliver(about("asked", { "Message-ID": "<q@example.com>" }));
+    await desk.deliver(colleagueAnswer(), { folder: "Sent" });
+    const add = vi.spyOn(runtime.queues, "add");
+    const whenQueued = new Promise((resolve) =>
+      add.mockImplementationOnce(async () => resolve(await tickets(runtime))),
+    );
+    await desk.ingest();
+    add.mockRestore();
+    expect(await whenQueued).toMatchObject([{ stage: "classify", humanReplied: true }]);
+    expect(await tickets(runtime)).toMatchObject([{ state: "answered" }]);
+  });
+
+  test("the mailbox's own absence notice in Sent is no answer", async () => {
+    await (await desk.ingest()).stop();
+    await desk.deliver(about("asked", { "Message-ID": "<q@example.com>" }));
+    await desk.deliver(Buffer.concat([Buffer.from("Auto-Submitted: auto-replied\r\n"), colleagueAnswer()]), {
+      folder: "Sent",
+    });
+    await desk.ingest();
+    expect(await tickets(runtime)).toMatchObject([{ stage: "classify", humanReplied: false }]);
+  });
+
+  test("the provider's copy in Sent settles an uncertain reply, and gives its new Message-ID", async () => {
+    await desk.ingest();
+    desk.sender();
+    desk.smtp.next("drop-after-body");
+    await desk.deliver(about("asked"));
+    const ticket = await answer(runtime, await ticketAbout(runtime, "asked"));
+    await untilState(runtime, ticket, "review");
+    const copy = desk.smtp.received[0]!.raw.toString().replace(
+      /^Message-ID:\s+\S+/m,
+      "Message-ID: <renamed@relay.test>",
+    );
+    await desk.deliver(copy, { folder: "Sent" });
+    await untilState(runtime, ticket, "answered");
+    expect(await replies(runtime)).toMatchObject([
+      { status: "sent", relayId: "<renamed@relay.test>", filedAt: expect.any(Date) },
+    ]);
+    expect(desk.smtp.received).toHaveLength(1);
   });
 });

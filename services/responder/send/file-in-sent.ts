@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { ImapFlow } from "imapflow";
 import { explainFailure } from "../../../shared/mailbox/explain-failure.ts";
 import { findSentFolder, openImap } from "../../../shared/mailbox/open-imap.ts";
@@ -8,9 +9,17 @@ import type { Runtime } from "../../../shared/runtime.ts";
 import type { MailboxSettings } from "../../../shared/settings/sections/mailboxes.ts";
 
 const INTERVAL_MS = 500;
+/** The connection stays open this long for further copies, as providers limit logins. */
+const LINGER_MS = 20_000;
 const BATCH = 20;
 const CLAIM_SECONDS = 60;
 const GIVE_UP_DAYS = 7;
+
+interface Copy {
+  id: number;
+  raw: Buffer;
+  sentAt: Date;
+}
 
 /** Puts a copy of each sent reply in Sent. It runs beside sending, so that a slow IMAP server delays no reply. */
 export function startFiling(runtime: Runtime): Stoppable {
@@ -53,27 +62,29 @@ async function fileReplies(runtime: Runtime, mailbox: MailboxSettings, signal: A
     const folder = await findSentFolder(client, mailbox);
     if (!folder)
       throw new TriagedeskError("no_folder", "The mailbox has no Sent folder. Set imap.sentFolder.");
-    while (batch.length > 0) {
-      for (const { raw, sentAt } of batch) await append(client, folder, raw, sentAt);
-      await runtime.db.query("UPDATE replies SET filed_at = now() WHERE id = ANY ($1)", [
-        batch.map(({ id }) => id),
-      ]);
-      batch = signal.aborted ? [] : await claim(runtime, mailbox);
+    for (let lastFiledAt = Date.now(); ; batch = await claim(runtime, mailbox)) {
+      if (batch.length > 0) {
+        await fileBatch(runtime, client, folder, batch);
+        lastFiledAt = Date.now();
+      }
+      if (batch.length < BATCH) await sleep(INTERVAL_MS, null, { signal }).catch(() => undefined);
+      const unchanged = runtime.settings.current().settings.mailboxes.includes(mailbox);
+      if (signal.aborted || !unchanged || !client.usable || Date.now() - lastFiledAt > LINGER_MS) return;
     }
   } finally {
     client.close();
   }
 }
 
-async function append(client: ImapFlow, folder: string, raw: Buffer, sentAt: Date): Promise<void> {
-  if (!(await client.append(folder, raw, ["\\Seen"], sentAt))) throw new Error("it did not take the copy");
+async function fileBatch({ db }: Runtime, client: ImapFlow, folder: string, batch: Copy[]): Promise<void> {
+  for (const { raw, sentAt } of batch) {
+    if (!(await client.append(folder, raw, ["\\Seen"], sentAt))) throw new Error("it did not take the copy");
+  }
+  await db.query("UPDATE replies SET filed_at = now() WHERE id = ANY ($1)", [batch.map(({ id }) => id)]);
 }
 
 /** If this process dies midway, ingest sees the copies in Sent and marks them before the claim runs out. */
-function claim(
-  { db }: Runtime,
-  { address }: MailboxSettings,
-): Promise<{ id: number; raw: Buffer; sentAt: Date }[]> {
+function claim({ db }: Runtime, { address }: MailboxSettings): Promise<Copy[]> {
   return db.query(
     `WITH claimed AS (
        UPDATE replies SET filing_until = now() + interval '${CLAIM_SECONDS} seconds' WHERE id IN (

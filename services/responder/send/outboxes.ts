@@ -6,6 +6,8 @@ import type { Runtime } from "../../../shared/runtime.ts";
 import type { MailboxSettings } from "../../../shared/settings/sections/mailboxes.ts";
 
 const IDLE_MS = 30_000;
+/** A reply waits this long for a busy connection, and then leaves its worker to other mailboxes. */
+const WAIT_MS = 2000;
 const HEALTH_INTERVAL_MS = 60_000;
 /** After a failure to connect, other replies wait without trying. A refused login can lock the account. */
 const PAUSE_MS = { unreachable: 1000, refused: 30_000 };
@@ -41,9 +43,6 @@ export function openOutboxes(runtime: Runtime): Outboxes {
   };
 }
 
-/** A reply waits this long for a busy connection, and then leaves its worker to other mailboxes. */
-const WAIT_MS = 2000;
-
 function openOutbox(runtime: Runtime, mailbox: MailboxSettings): Outbox {
   const idle = new Map<SmtpSession, NodeJS.Timeout>();
   const waiting = new Set<() => void>();
@@ -53,7 +52,10 @@ function openOutbox(runtime: Runtime, mailbox: MailboxSettings): Outbox {
   let reported: { problem: string | null; at: number } | null = null;
 
   function acquire(): Promise<boolean> | boolean {
-    if (free > 0) return free-- > 0;
+    if (free > 0) {
+      free -= 1;
+      return true;
+    }
     return new Promise((resolve) => {
       const timer = setTimeout(() => resolve(!waiting.delete(grant)), WAIT_MS);
       const grant = (): void => {
@@ -79,16 +81,18 @@ function openOutbox(runtime: Runtime, mailbox: MailboxSettings): Outbox {
 
   return {
     async take() {
+      if (paused && paused.until > Date.now()) throw paused.failure;
       if (!(await acquire())) return null;
       for (const session of idle.keys()) if (unshelve(session).isOpen()) return session;
       try {
-        if (paused && paused.until > Date.now()) throw paused.failure;
-        return await openSmtp(mailbox, runtime);
+        // One reply finds out whether the server is back, so that a silent one ties up a single worker.
+        if (paused) paused.until = Infinity;
+        const session = await openSmtp(mailbox, runtime);
+        paused = null;
+        return session;
       } catch (failure) {
         const refused = failure instanceof TriagedeskError && !failure.retryable;
-        if (failure !== paused?.failure) {
-          paused = { failure, until: Date.now() + PAUSE_MS[refused ? "refused" : "unreachable"] };
-        }
+        paused = { failure, until: Date.now() + PAUSE_MS[refused ? "refused" : "unreachable"] };
         release();
         throw failure;
       }

@@ -1,0 +1,141 @@
+import { Redis } from "ioredis";
+import { z } from "zod";
+import { readArticleFolder } from "../shared/articles/read-folder.ts";
+import { openStorage, type Storage } from "../shared/database/open-storage.ts";
+import type { Environment } from "../shared/environment.ts";
+import { codeOf, messageOf } from "../shared/errors.ts";
+import { createLog } from "../shared/log.ts";
+import type { TokenStore } from "../shared/mailbox/access-token.ts";
+import { checkMailbox } from "../shared/mailbox/check-mailbox.ts";
+import { createLanguageModel } from "../shared/model/create-language-model.ts";
+import { Trace } from "../shared/pipeline/trace.ts";
+import { createSecrets, loadSecretKey } from "../shared/secrets.ts";
+import type { MailboxSettings } from "../shared/settings/sections/mailboxes.ts";
+import { openSettingsStore } from "../shared/settings/settings-store.ts";
+import { parseSettings, type Sections, type Settings } from "../shared/settings/settings.ts";
+import { openShop } from "../shared/shop/open-shop.ts";
+
+export interface Finding {
+  name: string;
+  status: "ok" | "note" | "fail";
+  text: string;
+}
+type Result = Omit<Finding, "name">;
+
+const REDIS_TIMEOUT_MS = 10_000;
+
+const ok = (text: string): Result => ({ status: "ok", text });
+const note = (text: string): Result => ({ status: "note", text });
+const fail = (text: string): Result => ({ status: "fail", text });
+const log = createLog("silent");
+
+/** Tries every connection. `file` is not stored, so that trying a settings file changes no running service. */
+export async function diagnose(env: Environment, file: Sections | undefined): Promise<Finding[]> {
+  let storage: Storage | undefined;
+  let store: TokenStore = null;
+  let stored: Sections = {};
+  const database = await attempt("Database", async () => {
+    try {
+      storage = await openStorage(env, log);
+    } catch (error) {
+      if (codeOf(error) !== "data_in_use") throw error;
+      const running = `Triagedesk is running on ${env.dataDir}, so the stored settings cannot be read.`;
+      return file
+        ? note(`${running} Only the settings file is checked.`)
+        : fail(`${running} Stop it, give --config, or see each connection's health in the console.`);
+    }
+    const secrets = createSecrets(loadSecretKey(env));
+    store = { db: storage.db, secrets };
+    const settings = await openSettingsStore({ ...store, log }, undefined);
+    await settings.stop();
+    const { settings: current, managed } = settings.current();
+    stored = Object.fromEntries(Object.entries(current).filter(([name]) => !file || !managed.includes(name)));
+    return ok(env.databaseUrl ? "PostgreSQL answers." : `The embedded database in ${env.dataDir} opens.`);
+  });
+  try {
+    const known = database.status !== "fail" || file !== undefined;
+    const settings = parseSettings({ ...stored, ...file });
+    const others = await Promise.all([
+      attempt("Redis", () => checkRedis(env)),
+      attempt("Language model", () => checkModel(env, settings)),
+      known ? checkSettings(settings, store) : [],
+    ]);
+    return [database, ...others.flat()];
+  } finally {
+    await storage?.stop();
+  }
+}
+
+async function attempt(name: string, check: () => Promise<Result>): Promise<Finding> {
+  return { name, ...(await check().catch((error: unknown) => fail(messageOf(error)))) };
+}
+
+async function checkSettings(settings: Settings, store: TokenStore): Promise<Finding[]> {
+  const findings = await Promise.all([
+    ...settings.mailboxes.map((mailbox) => diagnoseMailbox(mailbox, store)),
+    settings.mailboxes.length > 0
+      ? []
+      : { name: "Mailboxes", ...note("None is connected. Add one in the console or the settings file.") },
+    attempt("Shop", async () =>
+      settings.shop
+        ? ok(await openShop(settings.shop).check())
+        : note("None is set, so questions about orders go to a person."),
+    ),
+    attempt("Articles", () => checkArticles(settings)),
+  ]);
+  return findings.flat();
+}
+
+async function diagnoseMailbox(mailbox: MailboxSettings, store: TokenStore): Promise<Finding[]> {
+  const findings = Object.entries(await checkMailbox(mailbox, store)).map(([protocol, check]) => ({
+    name: `${protocol.toUpperCase()} ${mailbox.address}`,
+    ...(check.problem === null ? ok("It works.") : (check.ok ? note : fail)(check.problem)),
+  }));
+  if (mailbox.authservId || mailbox.trustUnnamedAuthResults) return findings;
+  const text =
+    "No authservId is set, so no sender counts as authenticated. Use the first word of the Authentication-Results header on your mail.";
+  return [...findings, { name: `Senders to ${mailbox.address}`, ...note(text) }];
+}
+
+async function checkRedis({ redisUrl }: Environment): Promise<Result> {
+  if (!redisUrl) return ok("Not used: the queues are in the database.");
+  const redis = new Redis(redisUrl, {
+    lazyConnect: true,
+    retryStrategy: null,
+    commandTimeout: REDIS_TIMEOUT_MS,
+  });
+  let cause: unknown;
+  try {
+    await redis.on("error", (error) => (cause = error)).connect();
+    const policy = /^maxmemory_policy:(\S+)/m.exec(await redis.info("memory"))?.[1] ?? "noeviction";
+    return policy === "noeviction"
+      ? ok("It answers.")
+      : note(`It may evict jobs (${policy}), which delays tickets. Set maxmemory-policy to noeviction.`);
+  } catch (error) {
+    return fail(
+      `It does not answer: ${messageOf(cause ?? error)}. Check REDIS_URL, and that Redis is running.`,
+    );
+  } finally {
+    redis.disconnect();
+  }
+}
+
+async function checkModel(env: Environment, settings: Settings): Promise<Result> {
+  if (!env.model) return ok("None is set: the local classifier, rules and templates do the work.");
+  const model = createLanguageModel(env.model, { limits: () => settings.model });
+  const instructions = "This is a test of the connection. Answer with ok set to true.";
+  const result = await model.structured(
+    { purpose: "check", instructions, data: {}, schema: z.object({ ok: z.boolean() }) },
+    new Trace(),
+  );
+  return result.ok ? ok(`${model.name} answers.`) : fail(result.reason);
+}
+
+async function checkArticles({ knowledge }: Settings): Promise<Result> {
+  if (knowledge.path === undefined) return ok("No folder is set: only the console's articles are used.");
+  const { articles, problems } = await readArticleFolder(knowledge);
+  if (problems.length > 0) return (articles.length > 0 ? note : fail)(problems.join(" "));
+  return articles.length > 0
+    ? ok(`${articles.length} in ${knowledge.path}.`)
+    : note(`${knowledge.path} holds none.`);
+}
