@@ -3,9 +3,11 @@ import type { Classification, Routing } from "../../shared/pipeline/decision.ts"
 import type { Inquiry } from "../../shared/pipeline/inquiry.ts";
 import type { Trace } from "../../shared/pipeline/trace.ts";
 import { findCategory, type Settings } from "../../shared/settings/settings.ts";
+import { TEMPLATE_LANGUAGES } from "../../shared/templates/default-templates.ts";
 import { routeByModel } from "./route-by-model.ts";
 import { routeByRules } from "./route-by-rules.ts";
 import { openReader } from "./tools/open-reader.ts";
+import { doubt } from "./tools/tool.ts";
 import { declaredToolsOf } from "./tools/use-tool.ts";
 
 export interface RoutingInput {
@@ -39,5 +41,14 @@ export async function routeInquiry({
   const hasChoice =
     declaredToolsOf(context).length > 0 ||
     (shop !== null && category.tools.some((name) => name !== "search_articles"));
-  return model && hasChoice ? routeByModel(context, model) : routeByRules(context);
+  const routing = await (model && hasChoice ? routeByModel(context, model) : routeByRules(context));
+  // What was done is reported only in fixed sentences, and nothing runs by itself that cannot be reported.
+  const { language } = classification;
+  const unreportable =
+    routing.finding.kind === "action" && !TEMPLATE_LANGUAGES.some((known) => known === language);
+  const concerns = doubt(
+    "no_wording",
+    unreportable && `No template can report this in the customer's language (${language}).`,
+  );
+  return { ...routing, concerns: [...routing.concerns, ...concerns] };
 }

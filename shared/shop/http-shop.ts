@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { ShopSettings } from "../settings/sections/shop.ts";
-import { orderSchema, type Order } from "./order.ts";
+import { hasNumber, orderSchema, sameAddress, type Order } from "./order.ts";
 import { requestJson } from "./request-json.ts";
 import type { Shop } from "./shop.ts";
 
@@ -23,8 +23,17 @@ export function httpShop({ url, token }: Extract<ShopSettings, { type: "http" }>
   return {
     id: `http ${base}`,
     ordersOf,
-    findOrder: (number) =>
-      requestJson({ ...common, url: orderUrl(number), schema: orderSchema.nullable(), notFound: null }),
+    async findOrder(number, email) {
+      const order = await requestJson({
+        ...common,
+        url: orderUrl(number),
+        schema: orderSchema.nullable(),
+        notFound: null,
+      });
+      if (order && sameAddress(order.email, email)) return order;
+      // The shop may spell it "#A1001" where the customer wrote "a1001".
+      return (await ordersOf(email)).find((own) => hasNumber(own, number)) ?? null;
+    },
     async check() {
       await ordersOf("nobody@example.test");
       return `${base} answers order lookups.`;

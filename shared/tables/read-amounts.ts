@@ -17,6 +17,7 @@ export function inferDecimalMark(values: string[]): DecimalMark | undefined {
 
 /** Reads "1,234.50", "1.234,50 €" and the like. Null when it is no amount, or is below zero. */
 export function readAmount(cell: string, mark: DecimalMark | undefined): number | "ambiguous" | null {
+  if (/^\d(?:[.,]\d+)?e[+-]?0?\d$/i.test(cell)) return Number(cell.replace(",", "."));
   const digits = digitsOf(cell);
   const fits = marksOf(digits).filter((each) => (mark ?? each) === each);
   const readings = new Set(

@@ -55,8 +55,9 @@ async function aProposal(fields = {}) {
 test("the service refunds a plain request, with the action on record before the call", async () => {
   const shop = await connect("http");
   let recorded: unknown;
-  shop.intercept = async ({ kind, phase }) =>
-    void (kind === "refund" && phase === "before" && (recorded = await actionsOf(runtime)));
+  shop.intercept = async ({ kind, phase }) => {
+    if (kind === "refund" && phase === "before") recorded = await actionsOf(runtime);
+  };
   const ticket = await aRefundTicket(runtime);
   const router = startRouter(runtime);
   onTestFinished(() => router.stop());
@@ -93,7 +94,9 @@ describe("no money moves by itself", () => {
   ])("after %s during the lookup", async (_, interrupt) => {
     const shop = await connect("http");
     const ticket = await aRefundTicket(runtime);
-    shop.intercept = async () => void (await interrupt(ticket));
+    shop.intercept = async () => {
+      await interrupt(ticket);
+    };
     await runRoute(runtime, ticket);
     await runRoute(runtime, ticket);
     expect(shop.ledger).toEqual([]);
@@ -275,8 +278,9 @@ test("a message that arrives during the call reaches a person, with the refund b
     settingsVersion: 1,
     classification: aClassification({ category: "thanks" }),
   };
-  shop.intercept = async ({ kind, phase }) =>
-    void (kind === "refund" && phase === "after" && (await startDecision(runtime.db, ticket, thanks)));
+  shop.intercept = async ({ kind, phase }) => {
+    if (kind === "refund" && phase === "after") await startDecision(runtime.db, ticket, thanks);
+  };
   await runRoute(runtime, ticket);
   expect(await runRoute(runtime, ticket)).toMatchObject({ status: "succeeded", codes: ["earlier_action"] });
 });

@@ -33,6 +33,13 @@ describe("a lookup", () => {
     });
   });
 
+  test("finds an order that the shop spells another way", async () => {
+    const { finding } = await route(await shopOf([anOrder({ number: "#A1001" })]), {
+      text: "Where is order a1001?",
+    });
+    expect(finding).toMatchObject({ order: { number: "#A1001" } });
+  });
+
   test("uses the one obvious order when none is named", async () => {
     const shop = await shopOf([
       anOrder(),
@@ -146,6 +153,12 @@ describe("a refund", () => {
       { category: "refund", signals: readSignals("", said) },
     );
     expect(routing.codes).toContain(code);
+  });
+
+  test("needs approval in a language that it cannot be reported in", async () => {
+    expect((await route(await shopOf(TWO), { text }, { ...PLAIN_REFUND, language: "fr" })).codes).toEqual([
+      "no_wording",
+    ]);
   });
 
   test("is never run on a guess of the order", async () => {

@@ -49,8 +49,8 @@ test("a sheet saved by a German spreadsheet gives the same orders as a clean one
     "\uFEFFBestellungen;;;;;;;;",
     ";;;;;;;;",
     "ORDER NUMBER;Name;E-Mail;Date;Status;Total;Currency;Carrier;Tracking number",
-    "1001;Ana Peña; ana@example.com ;14.03.2026;Shipped;1.235,90 €;eur;DHL;'JD014600006281234567",
-    "1002,0;Ben Ito;ben@example.com;02.04.26;PAID;14;EUR;-;N/A",
+    "1.001;Ana Peña; ana@example.com ;14.03.2026;Shipped;1.235,90 €;eur;DHL;'JD014600006281234567",
+    "1002,0;Ben Ito;ben@example.com;02.04.26;PAID;1,40E+01;EUR;-;N/A",
     '#1003;Zoë Ng;zoe@example.com;46137;Delivered;9,99;EUR;UPS;"=""1Z999AA10123456784"""',
     "Total;;;;;1.259,89;;;",
   ];
@@ -77,6 +77,13 @@ test.each([
   ["1,a@example.com,2026-01-02,paid,5,USD,\n1,b@example.com,2026-01-02,paid,5,USD,", /line 3.*another email/],
 ])("%s is refused with its line and its fix", (rows, message) => {
   expect(() => read(`${HEADER}\n${rows}`)).toThrow(message);
+});
+
+test("a missing total is not passed off as nothing", () => {
+  const [, order] = read(
+    `${HEADER}\n1,a@example.com,2026-01-02,paid,5,USD,\n2,a@example.com,2026-01-02,paid,n/a,USD,`,
+  );
+  expect(order.statusDoubt).toContain("no total");
 });
 
 test("settings decide what is ambiguous", () => {

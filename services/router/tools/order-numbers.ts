@@ -35,7 +35,7 @@ export function findOrderNumbers(written: string): Mentions {
   const text = plainCharacters(written).replace(LINK_OR_ADDRESS, " ");
   const named = new Map<string, string>();
   const bare = new Map<string, string>();
-  let listEnd: number | null = null;
+  let previous: { number: string; end: number } | undefined;
   for (const { 0: token, index } of text.matchAll(TOKEN)) {
     if (!/\d/.test(token) || token.length > MAX_NUMBER_CHARACTERS) continue;
     const number = token.replace(/^order[-_]?(?=\d)|^no(?=\d)/i, "");
@@ -49,14 +49,13 @@ export function findOrderNumbers(written: string): Mentions {
     const long = number.length >= 3;
     // "I want to order 2" names no order; "order #2" and "order number 2" do.
     const plainly = introduced ? long || hashed || introduced[1] !== undefined : hashed && long;
-    const listed: boolean =
-      listEnd !== null && index - listEnd < LOOK_AROUND && LIST_JOIN.test(text.slice(listEnd, index));
-    if (plainly || (listed && long)) {
-      named.set(numberKey(number), number);
-      listEnd = end;
-    } else if (long) {
-      bare.set(numberKey(number), number);
-    }
+    if (!plainly && !long) continue;
+    const joined =
+      previous && index - previous.end < LOOK_AROUND && LIST_JOIN.test(text.slice(previous.end, index));
+    // "1001 and 1002" is more than one order, even if only one of them is the customer's.
+    if (previous && joined) named.set(numberKey(previous.number), previous.number);
+    (plainly || joined ? named : bare).set(numberKey(number), number);
+    previous = { number, end };
   }
   return {
     named: [...named.values()],

@@ -14,7 +14,7 @@ export function refundObjections(
   const money = (minor: number): string => formatMoney(minor, order.currency);
   const amount = refundable(order);
   const limit = limitFor(autoLimit, order.currency);
-  // A sender can set any Date, so a request is never taken as older than the record of it.
+  // A dry run judges past mail as of its day. Live mail is judged now, since a sender can set any date.
   const askedAt = inquiry.ticketId === null ? inquiry.receivedAt.getTime() : Date.now();
   const ageDays = (askedAt - Date.parse(order.placedAt)) / DAY_MS;
   return [

@@ -35,12 +35,13 @@ export function readOrders(file: Buffer, settings: CsvSettings): Order[] {
     decimalMark:
       settings.decimalMark ?? inferDecimalMark(rows.flatMap(({ cells }) => [cells.total, cells.refunded])),
   };
+  const hasTotals = rows.some(({ cells }) => cells.total);
   const orders = new Map<string, Order>();
   for (const { line, cells } of rows) {
     const fail: Fail = (problem) => {
       throw rowError(source, line, problem);
     };
-    const number = cells.number.replace(/^#|(?<=^\d+)[.,]0+$/g, "");
+    const number = plainNumber(cells.number);
     const known = orders.get(numberKey(number));
     // A row of totals, a note, or a sale to someone who left no address.
     if (!known && !cells.email.includes("@")) continue;
@@ -53,6 +54,7 @@ export function readOrders(file: Buffer, settings: CsvSettings): Order[] {
     }
     if (cells.item)
       order.items.push({ name: cells.item, quantity: Number(cells.quantity.replace(",", ".")) || 1 });
+    if (!known && !cells.total && hasTotals) order.statusDoubt ??= "The export gives no total for the order.";
     addTracking(order, cells);
   }
   return [...orders.values()];
@@ -63,6 +65,12 @@ function plainCell(cell: string): string {
   return BLANK.test(cell) ? "" : cell.replace(/^="(.*)"$|^'(.*)$/, "$1$2");
 }
 
+/** Undoes a spreadsheet's number format, as in 1,001.00. */
+function plainNumber(cell: string): string {
+  const [, whole] = /^(\d{1,3}(?:[.,\s]\d{3})+|\d+)(?:[.,]00?)?$/.exec(cell) ?? [];
+  return whole?.replace(/\D/g, "") ?? cell.replace(/^#/, "");
+}
+
 function readOrder(number: string, cells: Cells, conventions: Conventions, fail: Fail): Order {
   if (!/\d/.test(number)) fail('it has no order number. Head the column that holds it "Order number".');
   if (ROUNDED.test(number))
@@ -71,9 +79,11 @@ function readOrder(number: string, cells: Cells, conventions: Conventions, fail:
   if (placedAt === "ambiguous")
     fail(`the date ${cells.placedAt} can be read in two ways. Set shop.dateOrder to dmy or mdy.`);
   if (placedAt === null) fail(`"${cells.placedAt}" is not a date. Write it as 2026-01-31.`);
-  const currency = (cells.currency || conventions.currency || (cells.total ? "" : NO_CURRENCY)).toUpperCase();
-  if (!/^[A-Z]{3}$/.test(currency))
-    fail("it has no currency code such as USD. Add a Currency column, or set shop.currency.");
+  const currency = (cells.currency || conventions.currency || (cells.total ? "" : NO_CURRENCY))
+    .normalize("NFKC")
+    .toUpperCase();
+  if (!currency) fail("it has no currency. Add a Currency column, or set shop.currency.");
+  if (!/^[A-Z]{3}$/.test(currency)) fail(`"${cells.currency}" is not a currency code such as USD.`);
 
   const minor = (cell: string): number => {
     // With no decimals in the currency, "1,200" can only be a thousand and two hundred.
