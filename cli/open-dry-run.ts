@@ -11,5 +11,7 @@ export async function openDryRun(env: Environment, settings: Settings): Promise<
   const model = env.model && createLanguageModel(env.model, { limits: () => settings.model });
   const warn = (problem: string): void => void process.stderr.write(`${problem}\n`);
   const classifier = await openClassifier(settings, { env, model, warn });
-  return createDryRun({ classifier, model, articles: openArticles({ env }) });
+  const articles = openArticles({ env });
+  for (const problem of await articles.ready(settings)) warn(problem);
+  return createDryRun({ classifier, model, articles });
 }

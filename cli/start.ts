@@ -34,6 +34,7 @@ async function start(flags: Flags & { only?: ServiceName[] }): Promise<void> {
   if (product.console?.setupLink)
     say(`Create the administrator with this one-time link: ${product.console.setupLink}`);
   await stopping;
+  product.runtime.log.info("Stopping once the work in hand is finished");
   await product.stop();
   process.exit(0);
 }

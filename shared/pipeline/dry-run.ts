@@ -1,6 +1,7 @@
 import type { Mail } from "../mail/mail.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { Classification, Draft, Outcome, Reason, Routing } from "./decision.ts";
+import type { Inquiry } from "./inquiry.ts";
 import type { TraceEvent } from "./trace.ts";
 
 /** What would become of a message. The three stages' results are null for mail that no person wrote. */
@@ -19,5 +20,10 @@ export interface DryRunResult {
 /** Runs a message through the live stages' code with nothing stored, sent or changed. */
 export type DryRun = (
   mail: Mail,
-  context: { settings: Settings; mailbox: string | null },
+  context: {
+    settings: Settings;
+    mailbox: string | null;
+    /** For a follow-up. Without it, the message starts a conversation. */
+    earlier?: Pick<Inquiry, "history" | "humanReplied">;
+  },
 ) => Promise<DryRunResult>;

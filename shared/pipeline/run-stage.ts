@@ -83,7 +83,8 @@ export async function runStage(
     const decision = stage === "classify" ? null : await loadDecision(db, ticket.decisionId);
     trace.tokensUsed = inquiry.tokensUsed;
     next = await finish(await handler({ ...runtime.settings.current(), ticket, inquiry, decision, trace }));
-    log.debug({ ticketId, stage, state: next?.state }, "Finished a stage");
+    const level = next?.stage ? "debug" : "info";
+    log[level]({ ticketId, stage, state: next?.state, category: next?.category }, "Finished a stage");
   } catch (err) {
     log.warn({ err, ticketId, stage, attempt: ticket.attempts }, "A stage failed");
     trace.add("stage_failed", { stage, attempt: ticket.attempts, error: messageOf(err) });

@@ -16,6 +16,10 @@ export function startCli(args: string[], variables: Record<string, string> = {},
   child.stdout.setEncoding("utf8").on("data", (text) => (output.stdout += text));
   child.stderr.setEncoding("utf8").on("data", (text) => (output.stderr += text));
   const ended = once(child, "close").then(([code]) => ({ code: code as number | null, ...output }));
+  // A failed test leaves nothing running.
+  const kill = () => child.kill("SIGKILL");
+  process.setMaxListeners(0).on("exit", kill);
+  child.on("exit", () => process.off("exit", kill));
 
   const printed = (pattern: RegExp) =>
     until(String(pattern), () => {
