@@ -37,6 +37,11 @@ export function readConversation(conversation: Conversation): Reading {
   };
 }
 
+/** What a person's judgement is stored under. It holds the subject only when that was read. */
+export function exampleTextOf(conversation: Conversation): string {
+  return [readConversation(conversation).subject, conversation.text].filter(Boolean).join("\n");
+}
+
 /** The body is read with and without its subject, so that a subject can add evidence and never drown it. */
 export async function askLocal(local: LocalClassifier, { subject, sentences }: Reading): Promise<Prediction> {
   // A bare "Order 1001" resembles many requests and makes none.

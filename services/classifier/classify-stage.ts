@@ -1,6 +1,6 @@
 import type { StageHandler } from "../../shared/pipeline/run-stage.ts";
 import { startDecision } from "../../shared/tickets/decisions.ts";
-import { readConversation } from "./ask-local.ts";
+import { exampleTextOf } from "./ask-local.ts";
 import type { Classifier } from "./open-classifier.ts";
 
 export function classifyStage(classifier: Pick<Classifier, "classify">): StageHandler {
@@ -17,8 +17,7 @@ export function classifyStage(classifier: Pick<Classifier, "classify">): StageHa
       settingsVersion: version,
       durationMs,
     });
-    // An agent's correction turns this text into an example, so it holds the subject only when that was read.
-    const text = [readConversation(inquiry).subject, inquiry.text].filter(Boolean).join("\n");
+    const text = exampleTextOf(inquiry);
     return (tx, ticket) =>
       startDecision(tx, ticket, {
         messageId: inquiry.messageId,

@@ -44,7 +44,7 @@ const REQUEST = anyOf(
   /\?|\b(?:please|pls|plz|kindly|(?:can|could|would|will) (?:you|u|someone)|(?:can|could|may) (?:i|we))\b/,
   /\b(?:i|we)(?:'d| would)? (?:also |just |really |still |now )?(?:want|need|like to|wish|request|was wondering)\b|\b(?:requesting|wondering|wanted to (?:check|know|ask|see|find out))\b|'d (?:also )?(?:like|love|appreciate)\b|\bwould (?:also )?(?:like|love|appreciate)\b/,
   /^(?:and |also,? )?(?:where|when|why|how|what|which|is there|do you|does|send|cancel|refund|change|update|reset|tell|give|delete|add|stop|leave|put|make|use|pass|forward|print|show|list|reply|act|go ahead|close|remove|hold|get|forget|translate)\b/,
-  /请|請(?!求)|麻烦|麻煩|帮我|幫我|我(?:还|還|也)?(?:要|想|需要)|希望|能不能|能否|可以.{0,20}[吗嗎]|[吗嗎呢]$|怎么|怎麼|如何|什么时候|什麼時候|哪[里裡儿了]|多久/,
+  /请|請(?!求)|麻烦|麻煩|帮我|幫我|我(?:还|還|也)?(?:要|想|需要)|希望|能不能|能否|有[没沒]有|[问問]一?下|可以.{0,20}[吗嗎]|[吗嗎呢]$|怎么|怎麼|如何|什么时候|什麼時候|哪[里裡儿了]|多久/,
   /ください|下さい|お願い|ほしい|欲しい|たいです|たいの|たく[、存]|(?:ます|です|でしょう|ません)か|いただけ(?:ると|れば)|(?:せよ|しろ|すること|なさい|して|願います)[。!]*$/,
 );
 

@@ -162,6 +162,7 @@ test.each([
   ["wantsHuman", "担当者の方と直接お話ししたいです。"],
   ["legalThreat", "My lawyer will be in touch."],
   ["legalThreat", "Send it or I will sue."],
+  ["legalThreat", "The district court can settle this."],
   ["legalThreat", "再不处理我就起诉你们"],
   ["legalThreat", "法的措置を検討します。"],
   ["chargeback", "I'll dispute the charge with my bank."],

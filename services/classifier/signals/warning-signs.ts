@@ -16,7 +16,7 @@ export const CALL_FOR_HUMAN = anyOf(
 export const LEGAL_THREAT = anyOf(
   /\b(?:barrister|watchdog|counsel|legal(?:ly)?|illegal|unlawful|tribunal|arbitration|authorities|breach of contract|citizens advice|(?:file|lodge|filing|formal)(?: an?)? (?:complaint|claim))\b/,
   /(?<![\d#单單号號])315(?!\d)|曝光|[违違]法|仲裁|通報|訴訟|違法|慰謝料|法律|しかるべき|然るべき/,
-  /\b(?:lawyers?|attorneys?|solicitors?|lawsuit|litigation|suing|legal (?:action|steps|proceedings|advice|counsel|team|notice|rights|department)|small claims|(?:to|in) court|trading standards|ombudsman|consumer (?:protection|rights)|better business bureau|BBB|FTC|police|regulator|report(?:ing)? (?:you|your company))\b|\b(?:will|to|'ll|gonna|may|might|or) sue\b|\bsue (?:you|your)\b/,
+  /\b(?:lawyers?|attorneys?|solicitors?|lawsuit|litigation|suing|legal (?:action|steps|proceedings|advice|counsel|team|notice|rights|department)|small claims|(?:to|in|the|a) (?:[a-z']+ )?courts?|magistrates?|judge|summons|trading standards|ombudsman|consumer (?:protection|rights)|better business bureau|BBB|FTC|police|regulator|report(?:ing)? (?:you|your company))\b|\b(?:will|to|'ll|gonna|may|might|or) sue\b|\bsue (?:you|your)\b/,
   /律师|律師|起诉|起訴|诉讼|訴訟|法院|法庭|法律|提告|告你|消协|消協|消保|消基会|消基會|消费者协会|12315|工商局|市场监管|报警(?!器)|報警(?!器)|举报|檢舉|维权/,
   /弁護士|法的|訴え|提訴|告訴(?:し|する|を)|裁判|消費者?(?:生活)?センター|消費者庁|国民生活センター|警察|内容証明|損害賠償/,
 );
@@ -31,8 +31,8 @@ export const CHARGEBACK = anyOf(
 );
 
 export const ANGER = anyOf(
-  /\b(?:sucks?|hate (?:you|this)|clowns?|cowboys|embarrassment|nightmare|patience|annoyed|infuriat\w+|fuming|insult\w*|unprofessional|shameful|on earth|(?:been|being|keep|stop) ignor\w+|(?:really|very|so|extremely|deeply) disappoint\w+|(?:one|1)[- ]star|(?:bad|negative) reviews?|trustpilot|(?:asked|written|emailed|called)(?: you)? (?:\w+ times|twice))\b/,
-  /[废廢]物|服了|我慢|限界です|恥を|[烦煩]死|什[么麼](?:[态態]度|意思|玩意)|催了|[没沒]人(?:理|管|回)|失望|坑人|太慢|がっかり|遅すぎ|何[回度](?:も|言)|いつまで待|信じられ|非常識|無責任/,
+  /\b(?:sucks?|hate (?:you|this)|clowns?|cowboys|hopeless|robbery|the last time (?:i|we)|taking forever|embarrassment|nightmare|patience|annoyed|infuriat\w+|fuming|insult\w*|unprofessional|shameful|on earth|(?:been|being|keep|stop) ignor\w+|(?:really|very|so|extremely|deeply) disappoint\w+|(?:one|1)[- ]star|(?:bad|negative) reviews?|trustpilot|(?:asked|written|emailed|called)(?: you)? (?:\w+ times|twice))\b/,
+  /最[后後]一次|[废廢]物|服了|我慢|限界です|恥を|[烦煩]死|什[么麼](?:[态態]度|意思|玩意)|催了|[没沒]人(?:理|管|回)|失望|坑人|太慢|がっかり|遅すぎ|何[回度](?:も|言)|いつまで待|信じられ|非常識|無責任/,
   /\b(?:furious|angry|livid|outrage\w*|disgust\w*|disgrace\w*|unacceptable|ridiculous|appall\w*|pathetic|incompeten\w*|worst|fed up|sick (?:of|and tired)|had enough|pissed|scam\w*|frauds?|thie(?:f|ves)|crooks|liars?|rip-? ?off|ripped off|idiots?|morons?|stupid|wtf|damn\w*|bloody|crap\w*|(?:garbage|rubbish)(?! (?:bin|bag|can))|(?:bull)?shit\w*|f+[u*]+c?k\w*|the hell|a joke|shame on you|how dare|never (?:buy|order|shop)\w*|thanks for nothing)\b|\bf\*{2,}/,
   /\b(?:terrible|horrible|awful|useless|lousy) (?:customer )?(?:service|support|company|experience)\b|\b(?:you|service|support)(?: people| guys)?(?: are|'re| is) (?:terrible|horrible|awful|useless)\b|\b(?:very|extremely|so|really|beyond) (?:upset|frustrat\w+|annoyed|unhappy)\b|\b(?:third|fourth|fifth|3rd|4th|5th) (?:time|email) (?:i|that i)\b|\?![!?]|\?\?!|!\?[!?]|😡|🤬|😠/,
   /气死|氣死|生气|生氣|愤怒|憤怒|火大|垃圾(?![桶袋箱邮郵信])|骗子|騙子|骗人|騙人|诈骗|詐騙|欺诈|黑店|太过分|太過分|太差|差劲|差勁|离谱|離譜|无语|受够|受夠|不像话|不像話|岂有此理|他妈|他媽|妈的|傻[逼b]|混蛋|恶心|噁心|什么破|搞什么|搞什麼|投诉|投訴|客訴|差评|忍无可忍|无法接受|無法接受/,
