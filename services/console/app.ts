@@ -1,5 +1,4 @@
-import { randomBytes } from "node:crypto";
-import express, { type Express, type Response } from "express";
+import express, { type Express } from "express";
 import helmet from "helmet";
 import { healthRoutes } from "../../shared/http/health-routes.ts";
 import { API_PREFIX } from "./contract/route.ts";
@@ -15,8 +14,7 @@ export function createApp(desk: Desk, isReady: () => boolean | Promise<boolean>)
   return express()
     .set("etag", false)
     .use(healthRoutes(isReady))
-    .use((request, response, next) => {
-      response.locals.nonce = randomBytes(16).toString("base64");
+    .use((request, _response, next) => {
       if (request.path === "/metrics") request.url = `${API_PREFIX}/metrics`;
       next();
     })
@@ -26,8 +24,6 @@ export function createApp(desk: Desk, isReady: () => boolean | Promise<boolean>)
           useDefaults: false,
           directives: {
             defaultSrc: ["'self'"],
-            // Dialogs add a style element that stops the page behind them from scrolling.
-            styleSrc: ["'self'", (_request, response) => `'nonce-${(response as Response).locals.nonce}'`],
             imgSrc: ["'self'", "data:"],
             objectSrc: ["'none'"],
             baseUri: ["'none'"],

@@ -58,7 +58,12 @@ async function refreshBatch(db: Database): Promise<boolean> {
       "DELETE FROM ticket_changes WHERE id = ANY (ARRAY (SELECT id FROM ticket_changes ORDER BY id LIMIT $1)) RETURNING ticket_id",
       [CHANGES_A_BATCH],
     );
-    const ids = [...new Set(changes.map(({ ticketId }) => ticketId))];
+    // A ticket that is being deleted is waited for here, before any row that its deletion needs is held.
+    const present = await tx.query<{ id: number }>(
+      "SELECT id FROM tickets WHERE id = ANY ($1) ORDER BY id FOR KEY SHARE",
+      [changes.map(({ ticketId }) => ticketId)],
+    );
+    const ids = present.map(({ id }) => id);
     await refreshFacts(tx, ids);
     await indexTickets(tx, ids);
     return changes.length;

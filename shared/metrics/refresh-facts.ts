@@ -54,7 +54,7 @@ export async function refreshFacts(tx: Queryable, ticketIds: number[]): Promise<
        LATERAL (SELECT least(r.answered_at, min(received_at)) AS at FROM messages m
          WHERE ticket_id = t.id AND author = 'agent'
            AND NOT EXISTS (SELECT FROM replies WHERE ticket_id = t.id AND header_id = m.header_id)) answer
-     WHERE t.id = ANY ($1) FOR KEY SHARE OF t`,
+     WHERE t.id = ANY ($1)`,
     [ticketIds, CONFIDENCE_BINS],
   );
 }

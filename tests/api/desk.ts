@@ -44,7 +44,7 @@ export function clientFor(url: string, headers: Record<string, string> = {}) {
 
 /** A fresh console for each test, with no other service: tickets stay at the stage that a command gives them. */
 export function useDesk(options: Partial<ConsoleOptions> = {}) {
-  const runtime = useRuntime();
+  const runtime = useRuntime({ TRIAGEDESK_PORT: "0" });
   const desk = {
     runtime,
     console: undefined as unknown as RunningConsole,

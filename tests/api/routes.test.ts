@@ -87,7 +87,7 @@ test("a body that is too large or not JSON is refused by name", async () => {
 test("the OpenAPI document has every route, with its parameters, body and answer", async () => {
   const { paths } = (await desk.admin.ok("getOpenApi")) as any;
   const operations = Object.values<any>(paths).flatMap((methods) => Object.values<any>(methods));
-  expect(operations.map(({ operationId }) => operationId).sort()).toEqual(Object.keys(routes).sort());
+  expect(operations.map(({ operationId }) => String(operationId)).sort()).toEqual(Object.keys(routes).sort());
   const { parameters, requestBody, responses } = paths["/api/v1/tickets/{id}/recategorise"].post;
   expect(parameters).toMatchObject([{ name: "id", in: "path", required: true, schema: { type: "integer" } }]);
   expect(requestBody.content["application/json"].schema.required).toEqual(["category"]);

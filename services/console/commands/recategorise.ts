@@ -22,7 +22,8 @@ export async function recategorise(command: Command, { category }: { category: s
   const inquiry = await loadInquiry(tx, ticket);
   const earlier = await loadDecision(tx, ticket.decisionId);
   const read = earlier && earlier.messageId >= inquiry.messageId ? earlier : null;
-  if (read) await judgeCategory(command, read, category);
+  // Text that could not be read in full would teach the wrong thing.
+  if (read || inquiry.problems.length === 0) await judgeCategory(command, read ?? inquiry, category);
   await command.record("recategorised", { from: ticket.category, to: category });
 
   const classification: Classification = {

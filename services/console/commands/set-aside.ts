@@ -30,12 +30,10 @@ export async function restore(command: Command): Promise<Ticket> {
     throw new TriagedeskError("stale", "This ticket is already open.");
   }
   const decision = await loadDecision(tx, ticket.decisionId);
-  // What was learned from marking it as spam was wrong. The draft may rest on an action since withdrawn.
+  // What was learned from marking it as spam was wrong.
   await tx.query(
     `WITH forgotten AS (DELETE FROM examples WHERE ticket_id = $1 AND category = 'spam')
-     UPDATE decisions SET true_category = nullif(true_category, 'spam'),
-       draft = CASE WHEN outcome = 'review' AND routing->'finding'->'action'->>'status' = 'proposed' THEN NULL ELSE draft END
-     WHERE ticket_id = $1`,
+     UPDATE decisions SET true_category = NULL WHERE ticket_id = $1 AND true_category = 'spam'`,
     [ticket.id],
   );
   await command.record("restored");

@@ -21,6 +21,6 @@ export function serveWeb(): Router {
       const page = await readFile(`${FOLDER}index.html`, "utf8").catch((cause: unknown) => {
         throw new TriagedeskError("unavailable", "The console is not built. Run npm run build.", { cause });
       });
-      response.set("Cache-Control", "no-store").send(page.replaceAll("CSP_NONCE", response.locals.nonce));
+      response.set("Cache-Control", "no-store").send(page);
     });
 }

@@ -39,8 +39,7 @@ function changedTexts(
                                     left(text, $2)), ' ' ORDER BY id DESC)
         FROM messages WHERE ticket_id = t.id)), $3) AS text OFFSET 0) whole
      WHERE t.id = ANY ($1)
-       AND md5(whole.text) IS DISTINCT FROM (SELECT signature FROM ticket_search WHERE ticket_id = t.id)
-     FOR KEY SHARE OF t`,
+       AND md5(whole.text) IS DISTINCT FROM (SELECT signature FROM ticket_search WHERE ticket_id = t.id)`,
     [ids, MAX_MESSAGE_CHARACTERS, MAX_TICKET_CHARACTERS],
   );
 }

@@ -7,6 +7,8 @@ const SECRETS = ["password", "token", "secret", "secretKey", "clientSecret", "re
 const DESTINATION = ["type", "url", "host", "port", "tls", "ca", "provider", "tokenUrl"];
 /** What tells the items of a list apart, whatever their order. */
 const IDENTITY = ["address", "name", "url"];
+// Secrets lie no deeper than mailboxes[0].imap.password.
+const MAX_DEPTH = 3;
 
 type Fields = Record<string, unknown>;
 
@@ -38,9 +40,10 @@ export function restoreSecrets(given: Fields, stored: object, tagged: Tagged): F
       const tag = item.slice(REDACTED.length);
       const oldParent = tag ? fieldsOf(tagged(tag)) : parents[1];
       const oldHolder = fieldsOf(tag ? oldParent[holder] : old);
+      // A mailbox's access token goes to both its servers.
+      const servers = holder === "oauth" ? ["imap", "smtp"] : [];
       const moved =
-        differs(value, oldHolder) ||
-        alsoSentTo(holder, parents[0]).some((server) => differs(parents[0][server], oldParent[server]));
+        differs(value, oldHolder) || servers.some((name) => differs(parents[0][name], oldParent[name]));
       if (typeof oldHolder[key] !== "string") {
         issues.push({ path: [...path, key], message: "has no stored value to keep; type it" });
       } else if (moved) {
@@ -54,15 +57,6 @@ export function restoreSecrets(given: Fields, stored: object, tagged: Tagged): F
   const restored = restore(given, stored, [], [{}, {}]);
   if (issues.length > 0) throw new SettingsError("the settings", issues);
   return fieldsOf(restored);
-}
-
-// Secrets lie no deeper than mailboxes[0].imap.password.
-const MAX_DEPTH = 3;
-
-/** A mailbox's access token goes to both its servers, and SMTP with no password of its own may use IMAP's. */
-function alsoSentTo(holder: string, mailbox: Fields): string[] {
-  if (holder === "oauth") return ["imap", "smtp"];
-  return holder === "imap" && !fieldsOf(mailbox.smtp).password ? ["smtp"] : [];
 }
 
 function differs(one: unknown, other: unknown): boolean {

@@ -64,17 +64,20 @@ export async function readTicket({ runtime: { db }, caller }: Context, id: numbe
   };
 }
 
-/** The draft that an agent may approve: not one that has gone out, nor one that a newer message has overtaken. */
+/** The draft that an agent may approve: not yet sent, and overtaken by no new message or change to its action. */
 export async function openDraft(
   db: Queryable,
   ticket: Ticket,
   decision: Decision | null,
 ): Promise<Draft | null> {
   if (ticket.state !== "review" || !decision?.draft) return null;
+  const finding = decision.routing?.finding;
+  const action = finding?.kind === "action" ? finding.action : undefined;
   const overtaken = await db.query(
     `SELECT FROM messages WHERE ticket_id = $1 AND id > $2 AND author = 'customer'
-     UNION ALL SELECT FROM replies WHERE decision_id = $3 AND status = 'sent'`,
-    [ticket.id, decision.messageId, decision.id],
+     UNION ALL SELECT FROM replies WHERE decision_id = $3 AND status = 'sent'
+     UNION ALL SELECT FROM actions WHERE id = $4 AND status <> $5`,
+    [ticket.id, decision.messageId, decision.id, action?.id ?? null, action?.status ?? null],
   );
   return overtaken.length > 0 ? null : decision.draft;
 }

@@ -75,8 +75,8 @@ CREATE TABLE ticket_facts (
   -- Minor units by currency.
   refunds jsonb,
   failed_tools text[],
-  input_tokens integer,
-  output_tokens integer,
+  input_tokens bigint,
+  output_tokens bigint,
   cost_usd double precision
 );
 CREATE INDEX ticket_facts_by_time ON ticket_facts (created_at);

@@ -1,0 +1,270 @@
+import { beforeEach, describe, expect, test } from "vitest";
+import { insertProposal, refundProposal } from "../../shared/actions/action-record.ts";
+import { changeTicket } from "../../shared/tickets/change-ticket.ts";
+import { handOver } from "../../shared/tickets/hand-over.ts";
+import type { Ticket } from "../../shared/tickets/ticket.ts";
+import { aTicket, reload } from "../support/builders.ts";
+import { anOrder } from "../support/orders.ts";
+import { aReviewTicket, customerWrites, DRAFT, useDesk } from "./desk.ts";
+
+const desk = useDesk();
+const { runtime } = desk;
+let ada: Awaited<ReturnType<typeof desk.user>>;
+let ticket: Ticket;
+let id: number;
+
+beforeEach(async () => {
+  ada = await desk.user("Ada");
+  ticket = await aReviewTicket(runtime);
+  id = ticket.id;
+});
+
+const examples = () => runtime.db.query("SELECT text, category, source, created_by FROM examples");
+const propose = () => insertProposal(runtime.db, ticket, refundProposal(anOrder()));
+async function endReply(status: string, state: "answered" | "review") {
+  await runtime.db.query("UPDATE replies SET status = $1 WHERE status = 'queued'", [status]);
+  return changeTicket(runtime.db, ticket, { state });
+}
+
+describe("approving", () => {
+  test("queues the draft for the customer after the time to undo, and confirms the category", async () => {
+    await runtime.configure({ replies: { undoSeconds: 30 } });
+    const after = await ada.ok("approve", { id, step: ticket.step });
+    expect(after).toMatchObject({
+      stage: "send",
+      draft: null,
+      replies: [
+        { status: "queued", body: DRAFT, recipient: ticket.customer, approvedBy: ada.email, edited: false },
+      ],
+    });
+    expect(Date.parse(after.undoUntil!)).toBeGreaterThanOrEqual(ticket.updatedAt.getTime() + 30_000);
+    expect(await examples()).toEqual([
+      {
+        text: "Where is my order 1001?",
+        category: "order_status",
+        source: "confirmation",
+        createdBy: ada.email,
+      },
+    ]);
+  });
+
+  test("an edit is sent with its file, and teaches nothing", async () => {
+    const attachments = [{ filename: "label.pdf", content: Buffer.from("%PDF").toString("base64") }];
+    const { replies } = await ada.ok("approve", { id, text: "Here is the label.", attachments });
+    expect(replies).toMatchObject([{ body: "Here is the label.", edited: true }]);
+    expect(await runtime.db.query("SELECT content FROM reply_attachments")).toEqual([
+      { content: Buffer.from("%PDF") },
+    ]);
+    expect(await examples()).toEqual([]);
+  });
+
+  test("a file of 18 MB is taken, and a byte more is refused", async () => {
+    const withFile = (bytes: number) => ({
+      id,
+      attachments: [{ filename: "a", content: Buffer.alloc(bytes).toString("base64") }],
+    });
+    expect(await ada.refusal("approve", withFile(18 * 2 ** 20 + 1))).toBe("413 too_large");
+    expect((await ada.ok("approve", withFile(18 * 2 ** 20))).stage).toBe("send");
+  });
+
+  test.each([true, false])("twice at once queues one reply (naming the step: %s)", async (named) => {
+    const bo = await desk.user("Bo");
+    const input = { id, step: named ? ticket.step : undefined };
+    const answers = await Promise.all([
+      ada.call("approve", input),
+      bo.call("approve", { ...input, text: "Mine" }),
+    ]);
+    expect(answers.map(({ body }) => body.error?.code).filter(Boolean)).toEqual(["stale"]);
+    expect((await ada.ok("getTicket", { id })).replies).toHaveLength(1);
+  });
+
+  test("a repeat after the reply has gone is refused, and a follow-up is not", async () => {
+    await ada.ok("approve", { id, text: "Done." });
+    const { step } = await endReply("sent", "answered");
+    expect(await ada.refusal("approve", { id, text: "Done again." })).toBe("409 stale");
+    expect(await ada.refusal("approve", { id, step, text: "Done." })).toBe("409 already_sent");
+    expect((await ada.ok("approve", { id, step, text: "One more thing." })).stage).toBe("send");
+  });
+
+  test("a new message makes an approval stale, and withdraws the draft", async () => {
+    await customerWrites(runtime, id);
+    await changeTicket(runtime.db, ticket, { state: "review" });
+    const { body } = await ada.call("approve", { id, step: ticket.step, text: "Too late" });
+    expect(body.error).toEqual({
+      code: "stale",
+      message: expect.stringContaining("The customer has written again"),
+    });
+    expect(await ada.refusal("approve", { id })).toBe("409 no_draft");
+  });
+
+  test("a draft that has gone out is not offered again", async () => {
+    await ada.ok("approve", { id });
+    await endReply("sent", "review");
+    expect(await ada.refusal("approve", { id })).toBe("409 no_draft");
+  });
+
+  test("a reply that may have arrived is sent again only when asked for", async () => {
+    await ada.ok("approve", { id });
+    await endReply("uncertain", "review");
+    expect(await ada.refusal("approve", { id })).toBe("409 delivery_uncertain");
+    expect((await ada.ok("approve", { id, resend: true })).stage).toBe("send");
+  });
+
+  test("undo brings back the draft and the reasons, until sending begins", async () => {
+    await ada.ok("approve", { id });
+    expect(await ada.ok("undo", { id })).toMatchObject({
+      state: "review",
+      reasonCodes: ["low_confidence"],
+      draft: { text: DRAFT },
+      replies: [{ status: "cancelled" }],
+    });
+    await ada.ok("approve", { id });
+    await runtime.db.query("UPDATE replies SET status = 'sending' WHERE status = 'queued'");
+    expect(await ada.refusal("undo", { id })).toBe("409 too_late");
+    expect(await ada.refusal("close", { id })).toBe("409 stale");
+  });
+
+  test("a proposed refund must be decided first, and its draft is not sent without it", async () => {
+    await propose();
+    expect(await ada.refusal("approve", { id, text: "No." })).toBe("409 action_pending");
+    expect(await ada.refusal("approve", { id, declineAction: true })).toBe("409 action_pending");
+    expect((await ada.ok("getTicket", { id })).actions).toMatchObject([{ status: "proposed" }]);
+    const { actions } = await ada.ok("approve", { id, text: "No.", declineAction: true });
+    expect(actions).toMatchObject([{ status: "declined", decidedBy: ada.email }]);
+  });
+});
+
+test("approving part of a refund hands it to the router, and is in the audit log", async () => {
+  const { id: actionId } = await propose();
+  const approval = { id, actionId, decision: "approve" } as const;
+  expect(await ada.refusal("decideAction", { ...approval, amount: 10 ** 9 })).toBe("400 bad_amount");
+  expect(await ada.ok("decideAction", { ...approval, amount: 500 })).toMatchObject({
+    stage: "route",
+    actions: [{ status: "approved", amount: 500 }],
+  });
+  expect((await desk.admin.ok("listAuditLog")).items).toMatchObject([
+    { actor: ada.email, action: "action.approved", detail: { amount: 500, tool: "refund" } },
+  ]);
+});
+
+test("a ticket cannot be put away while its refund's outcome is unknown", async () => {
+  await propose();
+  await runtime.db.query("UPDATE actions SET status = 'unknown'");
+  for (const name of ["close", "markSpam", "retry"] as const)
+    expect(await ada.refusal(name, { id })).toBe("409 action_unsettled");
+});
+
+test("recategorising teaches the classifier, withdraws the proposal and routes again", async () => {
+  await propose();
+  expect(await ada.refusal("recategorise", { id, category: "unheard_of" })).toBe("400 bad_request");
+  expect(await ada.ok("recategorise", { id, category: "billing" })).toMatchObject({
+    stage: "route",
+    category: "billing",
+    team: "billing",
+    classification: { source: "agent" },
+    actions: [{ status: "cancelled" }],
+  });
+  await ada.ok("recategorise", { id, category: "bug" });
+  expect(await examples()).toMatchObject([{ category: "bug", source: "correction" }]);
+});
+
+test("a ticket that was never classified can be given a category", async () => {
+  const unread = await aTicket(runtime, { text: "注文した商品はいつ届きますか。" });
+  expect(await ada.refusal("recategorise", { id: unread.id, category: "order_status" })).toBe("409 stale");
+  await changeTicket(runtime.db, unread, { state: "review" });
+  expect(await ada.ok("recategorise", { id: unread.id, category: "order_status" })).toMatchObject({
+    stage: "route",
+    language: "ja",
+  });
+  expect(await examples()).toMatchObject([
+    { text: "注文した商品はいつ届きますか。", category: "order_status" },
+  ]);
+});
+
+test("closing withdraws an approved reply", async () => {
+  await ada.ok("approve", { id });
+  expect(await ada.ok("close", { id })).toMatchObject({
+    state: "closed",
+    replies: [{ status: "cancelled" }],
+  });
+});
+
+test("a draft about a refund does not outlive the refund's withdrawal", async () => {
+  const routing = { finding: { kind: "action", action: await propose() } };
+  await runtime.db.query("UPDATE decisions SET routing = $1", [JSON.stringify(routing)]);
+  expect((await ada.ok("getTicket", { id })).draft).not.toBeNull();
+  await ada.ok("close", { id });
+  expect((await ada.ok("restore", { id })).draft).toBeNull();
+});
+
+test("spam is learned, and restoring it unlearns it", async () => {
+  expect(await ada.ok("markSpam", { id })).toMatchObject({
+    state: "ignored",
+    category: "spam",
+    reasonCodes: ["spam"],
+  });
+  expect(await examples()).toMatchObject([{ category: "spam" }]);
+  expect(await ada.ok("restore", { id })).toMatchObject({ state: "review", category: "order_status" });
+  expect(await examples()).toEqual([]);
+});
+
+test("assigning and notes leave a colleague's approval valid", async () => {
+  const bo = await desk.user("Bo");
+  expect(await ada.refusal("assign", { id, assigneeId: 999_999 })).toBe("400 bad_request");
+  expect(await ada.ok("assign", { id, team: "billing" })).toMatchObject({
+    team: "billing",
+    assigneeId: null,
+  });
+  await ada.ok("assign", { id, assigneeId: bo.id });
+  expect(await ada.ok("addNote", { id, step: 0, text: "Over to you" })).toMatchObject({
+    assigneeId: bo.id,
+    activity: [
+      { type: "assigned" },
+      { type: "assigned" },
+      { type: "note", actor: ada.email, data: { text: "Over to you" } },
+    ],
+  });
+  await bo.ok("approve", { id, step: ticket.step });
+});
+
+test("merging moves the messages and notes, and reads them again together", async () => {
+  const other = await aReviewTicket(runtime, { text: "It is for a birthday." });
+  const stranger = await aReviewTicket(runtime, { customer: "eve@example.com" });
+  await ada.ok("addNote", { id, text: "Same order" });
+  expect(await ada.refusal("merge", { id, into: stranger.id })).toBe("409 other_customer");
+  expect(await ada.refusal("merge", { id, into: id })).toBe("400 bad_request");
+  const merged = await ada.ok("merge", { id, into: other.id });
+  expect(merged).toMatchObject({ id: other.id, stage: "classify", messages: [{}, {}] });
+  expect(merged.activity.map(({ type }) => type)).toContain("note");
+  expect(await ada.ok("getTicket", { id })).toMatchObject({ state: "closed", mergedInto: other.id });
+  expect(await ada.refusal("merge", { id: other.id, into: id })).toBe("409 merged");
+  expect((await ada.ok("listTickets", { q: "1001 birthday" })).items).toMatchObject([{ id: other.id }]);
+});
+
+test("correcting the customer withdraws what was prepared for the old address", async () => {
+  await propose();
+  expect(await ada.ok("correctCustomer", { id, customer: "Ana@Example.org" })).toMatchObject({
+    customer: "ana@example.org",
+    stage: "classify",
+    routing: null,
+    actions: [{ status: "cancelled" }],
+  });
+});
+
+test("a retry may end in an automatic reply only if a failure alone brought the ticket here", async () => {
+  const reasons = [{ code: "stage_failed", text: "It failed." }];
+  const fail = (which: Ticket) =>
+    handOver(runtime.db, runtime.settings.current().settings, which, reasons, { failed: true });
+  const [onlyFailed, alsoDoubted] = [await fail(await aTicket(runtime)), await fail(ticket)];
+  await ada.ok("bulk", { ids: [onlyFailed.id, alsoDoubted.id], command: "retry" });
+  expect(await reload(runtime, onlyFailed)).toMatchObject({ stage: "classify", handedOver: false });
+  expect(await reload(runtime, alsoDoubted)).toMatchObject({ stage: "classify", handedOver: true });
+});
+
+test("in a bulk command each ticket succeeds or fails alone", async () => {
+  expect((await ada.ok("bulk", { ids: [999_999, id], command: "close" })).items).toEqual([
+    { id: 999_999, problem: "There is no such ticket." },
+    { id, problem: null },
+  ]);
+  expect((await reload(runtime, ticket)).state).toBe("closed");
+});

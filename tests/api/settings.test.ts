@@ -1,0 +1,234 @@
+import { rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { startSampleShop } from "../../demo/sample-shop.ts";
+import { REDACTED } from "../../services/console/contract/route.ts";
+import type { SettingsInput } from "../../shared/settings/settings.ts";
+import { anOrder } from "../support/orders.ts";
+import { temporaryFolder } from "../support/programs.ts";
+import { MAILBOX } from "../support/runtime.ts";
+import { startTokenServer } from "../support/token-server.ts";
+import { aReviewTicket, useDesk } from "./desk.ts";
+
+const desk = useDesk();
+const { runtime } = desk;
+const URL_A = "http://127.0.0.1:1/a";
+const URL_B = "http://127.0.0.1:1/b";
+
+const WITH_SECRETS = {
+  mailboxes: [
+    { ...MAILBOX, imap: { ...MAILBOX.imap, password: "SECRET1" } },
+    {
+      ...MAILBOX,
+      address: "b@example.test",
+      imap: { ...MAILBOX.imap, password: "SECRET2" },
+      smtp: { ...MAILBOX.smtp, password: "SECRET3" },
+    },
+    {
+      ...MAILBOX,
+      address: "c@example.test",
+      imap: MAILBOX.smtp,
+      oauth: {
+        provider: "google",
+        clientId: "app",
+        clientSecret: "SECRET4",
+        refreshToken: "SECRET5",
+        tokenUrl: URL_A,
+      },
+    },
+  ],
+  shop: { type: "stripe", secretKey: "SECRET6", url: URL_A },
+  tools: [
+    {
+      name: "stock",
+      description: "Stock",
+      url: URL_A,
+      token: "SECRET7",
+      access: "read",
+      categories: ["bug"],
+    },
+  ],
+  notifications: {
+    webhooks: [{ url: URL_A, secret: "whsec_SECRET80" }],
+    slackUrl: "http://127.0.0.1:1/SECRET9",
+  },
+} satisfies SettingsInput;
+
+async function shownSettings(): Promise<any> {
+  await runtime.configure(WITH_SECRETS);
+  return (await desk.admin.ok("getSettings")).settings;
+}
+
+describe("secrets", () => {
+  test("appear in no answer", async () => {
+    const saved = await desk.admin.ok("updateSettings", { sections: WITH_SECRETS });
+    const { version } = saved;
+    const answers = [
+      saved,
+      await desk.admin.ok("getSettings"),
+      await desk.admin.ok("getSettingsVersion", { version }),
+      await desk.admin.ok("rollBackSettings", { version }),
+      await desk.admin.ok("getWorkspace"),
+      await desk.admin.ok("listAuditLog"),
+      (await desk.admin.call("updateSettings").type("json").send('{"password": SECRET1}')).body,
+    ];
+    expect(JSON.stringify(answers)).not.toContain("SECRET");
+    expect(JSON.stringify(saved).split(REDACTED)).toHaveLength(10);
+  });
+
+  test("are kept when their dots come back, even in another order", async () => {
+    const sections = await shownSettings();
+    const before = runtime.settings.current().settings;
+    sections.mailboxes.reverse();
+    await desk.admin.ok("updateSettings", { sections });
+    expect(runtime.settings.current().settings).toEqual({
+      ...before,
+      mailboxes: before.mailboxes.toReversed(),
+    });
+  });
+
+  test.each<[string, string, (settings: any) => unknown]>([
+    ["another IMAP host", "mailboxes[0].imap.password", (s) => (s.mailboxes[0].imap.host = "127.0.0.2")],
+    ["another port", "mailboxes[1].smtp.password", (s) => (s.mailboxes[1].smtp.port = 2)],
+    ["another CA", "mailboxes[1].imap.password", (s) => (s.mailboxes[1].imap.ca = "-----BEGIN")],
+    ["another mailbox", "mailboxes[0].imap.password", (s) => (s.mailboxes[0].address = "d@example.test")],
+    [
+      "another token server",
+      "mailboxes[2].oauth.refreshToken",
+      (s) => (s.mailboxes[2].oauth.tokenUrl = URL_B),
+    ],
+    [
+      "a host that would get its access token",
+      "mailboxes[2].oauth.refreshToken",
+      (s) => (s.mailboxes[2].smtp.port = 2),
+    ],
+    ["another shop", "shop.secretKey", (s) => (s.shop.url = URL_B)],
+    ["another tool URL", "tools[0].token", (s) => (s.tools[0].url = URL_B)],
+    ["another webhook", "notifications.webhooks[0].secret", (s) => (s.notifications.webhooks[0].url = URL_B)],
+  ])("are not kept for %s", async (_, path, change) => {
+    const sections = await shownSettings();
+    change(sections);
+    const { status, body } = await desk.admin.call("updateSettings", { sections });
+    expect(status).toBe(400);
+    expect(body.error.issues).toContainEqual({ path, message: expect.any(String) });
+  });
+
+  test("are not lent to a test of another server", async () => {
+    const { mailboxes, shop } = await shownSettings();
+    const mailbox = { ...mailboxes[0], imap: { ...mailboxes[0].imap, port: 2 } };
+    expect(await desk.admin.refusal("testMailbox", { mailbox })).toBe("400 bad_settings");
+    expect(await desk.admin.refusal("testShop", { shop: { ...shop, url: URL_B } })).toBe("400 bad_settings");
+  });
+
+  test("from an OAuth sign-in are saved without reaching the browser", async () => {
+    const provider = await startTokenServer();
+    onTestFinished(() => provider.stop());
+    const [ada, bo] = [await desk.user("Ada", { role: "admin" }), await desk.user("Bo", { role: "admin" })];
+    const { url } = await ada.ok("startMailboxOAuth", {
+      mailbox: { ...MAILBOX, imap: MAILBOX.smtp, oauth: provider.settings },
+    });
+    const back = new URL((await fetch(url, { redirect: "manual" })).headers.get("Location")!);
+    expect(back.origin + back.pathname).toBe((await ada.ok("listMailboxPresets")).redirectUri);
+    const answer = { code: back.searchParams.get("code")!, state: back.searchParams.get("state")! };
+
+    expect(await bo.refusal("finishMailboxOAuth", answer)).toBe("409 oauth_failed");
+    const { mailbox } = await ada.ok("finishMailboxOAuth", answer);
+    expect(await ada.refusal("finishMailboxOAuth", answer)).toBe("409 oauth_failed");
+    const [refreshToken] = provider.refreshTokens;
+    expect(JSON.stringify(mailbox)).not.toMatch(
+      new RegExp(`${refreshToken}|${provider.settings.clientSecret}`),
+    );
+
+    const moved = { ...mailbox, imap: { ...mailbox.imap, port: 2 } };
+    expect(await ada.refusal("updateSettings", { sections: { mailboxes: [moved] } })).toBe(
+      "400 bad_settings",
+    );
+    await ada.ok("updateSettings", { sections: { mailboxes: [{ ...mailbox, mode: "review" }] } });
+    expect(runtime.settings.current().settings.mailboxes).toMatchObject([
+      { mode: "review", oauth: { ...provider.settings, refreshToken } },
+    ]);
+  });
+});
+
+test("each mistake is named by its path, and nothing is saved", async () => {
+  const { version } = runtime.settings.current();
+  const { body } = await desk.admin.call("updateSettings", {
+    sections: { threshold: 2, colour: "red", holdSeconds: 5 } as never,
+  });
+  expect(body.error.issues.map(({ path }: { path: string }) => path).sort()).toEqual(["colour", "threshold"]);
+  expect(runtime.settings.current().version).toBe(version);
+});
+
+test("a save from an outdated page is refused, and a version can be brought back", async () => {
+  const { version } = await desk.admin.ok("getSettings");
+  await desk.admin.ok("updateSettings", {
+    sections: { threshold: 0.9 },
+    expectedVersion: version,
+    note: "Stricter",
+  });
+  expect(
+    await desk.admin.refusal("updateSettings", { sections: { threshold: 0.5 }, expectedVersion: version }),
+  ).toBe("409 conflict");
+  expect((await desk.admin.ok("listSettingsVersions", { limit: 1 })).items).toMatchObject([
+    { note: "Stricter" },
+  ]);
+  expect((await desk.admin.ok("rollBackSettings", { version })).settings.threshold).toBe(0.85);
+});
+
+test("an agent can pause, and only an administrator can resume", async () => {
+  const ada = await desk.user("Ada");
+  expect((await ada.ok("setPaused", { paused: true })).paused).toBe(true);
+  expect(await ada.refusal("setPaused", { paused: false })).toBe("403 forbidden");
+  expect((await desk.admin.ok("setPaused", { paused: false })).paused).toBe(false);
+});
+
+test("a shop is tested with its kept token, and gives a customer's own orders", async () => {
+  const shop = await startSampleShop({
+    token: "right",
+    orders: [anOrder(), anOrder({ number: "1002", email: "eve@example.com" })],
+  });
+  onTestFinished(() => shop.stop());
+  await runtime.configure({ shop: shop.settings });
+  expect((await desk.admin.ok("testShop", { shop: { ...shop.settings, token: REDACTED } })).ok).toBe(true);
+  expect(await desk.admin.ok("testShop", { shop: { ...shop.settings, token: "wrong" } })).toMatchObject({
+    ok: false,
+    problem: expect.any(String),
+  });
+
+  const { id } = await aReviewTicket(runtime);
+  expect((await desk.admin.ok("getOrders", { id })).items).toMatchObject([{ number: "1001" }]);
+  expect(await desk.admin.refusal("proposeRefund", { id, orderNumber: "1002" })).toBe("404 not_found");
+  expect((await desk.admin.ok("proposeRefund", { id, orderNumber: "1001" })).actions).toMatchObject([
+    { status: "proposed", amount: 2500 },
+  ]);
+});
+
+test("articles are written here, and those in the folder are only read", async () => {
+  const path = temporaryFolder("articles");
+  onTestFinished(() => rmSync(path, { recursive: true }));
+  writeFileSync(join(path, "returns.md"), "# Returns\n\nSend it back within 30 days.\n");
+  await runtime.configure({ knowledge: { path } });
+  const { id } = await desk.admin.ok("createArticle", { title: "Delivery", body: "Two days." });
+  await desk.admin.ok("updateArticle", { id, title: "Delivery", body: "Three days." });
+  const { items } = await desk.admin.ok("listArticles");
+  expect(items).toMatchObject([
+    { id, path: null },
+    { title: "Returns", path: "returns.md" },
+  ]);
+  expect((await desk.admin.ok("getArticle", { id })).body).toBe("Three days.");
+  expect((await desk.admin.ok("getArticle", { id: items[1]!.id })).body).toContain("30 days");
+  expect(await desk.admin.refusal("deleteArticle", { id: items[1]!.id })).toBe("409 managed_by_file");
+  await desk.admin.ok("deleteArticle", { id });
+  expect(await desk.admin.refusal("getArticle", { id })).toBe("404 not_found");
+});
+
+test("agents keep saved replies", async () => {
+  const ada = await desk.user("Ada");
+  const { id } = await ada.ok("createSavedReply", { title: "Sorry", text: "Sorry!" });
+  await ada.ok("updateSavedReply", { id, title: "Sorry", text: "申し訳ございません。" });
+  expect((await ada.ok("listSavedReplies")).items).toEqual([
+    { id, title: "Sorry", text: "申し訳ございません。" },
+  ]);
+  await ada.ok("deleteSavedReply", { id });
+  expect((await ada.ok("listSavedReplies")).items).toEqual([]);
+});
