@@ -73,9 +73,7 @@ async function attempt(name: string, check: () => Promise<Result>): Promise<Find
 async function checkSettings(settings: Settings, store: TokenStore): Promise<Finding[]> {
   const findings = await Promise.all([
     ...settings.mailboxes.map((mailbox) => diagnoseMailbox(mailbox, store)),
-    settings.mailboxes.length > 0
-      ? []
-      : { name: "Mailboxes", ...note("None is connected. Add one in the console or the settings file.") },
+
     attempt("Shop", async () =>
       settings.shop
         ? ok(await openShop(settings.shop).check())
@@ -83,7 +81,11 @@ async function checkSettings(settings: Settings, store: TokenStore): Promise<Fin
     ),
     attempt("Articles", () => checkArticles(settings)),
   ]);
-  return findings.flat();
+  const none = {
+    name: "Mailboxes",
+    ...note("None is connected. Add one in the console or the settings file."),
+  };
+  return [...(settings.mailboxes.length > 0 ? [] : [none]), ...findings.flat()];
 }
 
 async function diagnoseMailbox(mailbox: MailboxSettings, store: TokenStore): Promise<Finding[]> {

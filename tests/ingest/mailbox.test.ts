@@ -273,6 +273,16 @@ describeWith(["dovecot"], "watching a mailbox", () => {
     expect(await tickets(runtime)).toMatchObject([{ state: "answered" }]);
   });
 
+  test("a Sent folder that is named later is read from the time of the connection", async () => {
+    await desk.ingest();
+    await desk.deliver(about("asked", { "Message-ID": "<q@example.com>" }));
+    const ticket = await ticketAbout(runtime, "asked");
+    await (await desk.imap.client(desk.user)).mailboxCreate("已发送");
+    await desk.deliver(colleagueAnswer(), { folder: "已发送" });
+    await runtime.configure({ mailboxes: [desk.mailbox({}, { sentFolder: "已发送" })] });
+    expect(await untilState(runtime, ticket, "answered")).toMatchObject({ humanReplied: true });
+  });
+
   test("the mailbox's own absence notice in Sent is no answer", async () => {
     await (await desk.ingest()).stop();
     await desk.deliver(about("asked", { "Message-ID": "<q@example.com>" }));

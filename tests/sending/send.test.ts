@@ -107,13 +107,9 @@ describe("a reply", () => {
 
   test("is recorded, and closes nothing, when a new message arrives as it goes out", async () => {
     start();
-    smtp.next(
-      async () =>
-        void (await accept(
-          runtime,
-          aRawMail({ text: "Wait!", headers: { "In-Reply-To": "<q@example.com>" } }),
-        )),
-    );
+    smtp.next(async () => {
+      await accept(runtime, aRawMail({ text: "Wait!", headers: { "In-Reply-To": "<q@example.com>" } }));
+    });
     const ticket = await queued({ headers: { "Message-ID": "<q@example.com>" } });
     await expect.poll(statuses).toEqual(["sent"]);
     const now = await reload(runtime, ticket);

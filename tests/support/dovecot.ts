@@ -66,7 +66,7 @@ export async function startDovecot(options: DovecotOptions = {}) {
   }
 
   async function halt() {
-    for (const opened of [...clients.values()]) (await opened.catch(() => null))?.close();
+    for (const opened of clients.values()) (await opened.catch(() => null))?.close();
     kill();
     await endProcess(child, "SIGKILL");
     rmSync(join(root, "run", "master.pid"), { force: true });
