@@ -1,15 +1,8 @@
-const LOCALE = "en";
-const UNITS: [name: string, seconds: number][] = [
-  ["d", 86_400],
-  ["h", 3600],
-  ["min", 60],
-];
+import { formatDuration } from "../../../shared/text/wording.ts";
 
-/** `order_status` as "Order status". */
-export function words(id: string): string {
-  const text = id.replace(/[_.]/g, " ");
-  return text.charAt(0).toUpperCase() + text.slice(1);
-}
+export { formatDuration, words } from "../../../shared/text/wording.ts";
+
+const LOCALE = "en";
 
 export function formatCount(count: number): string {
   return count.toLocaleString(LOCALE);
@@ -25,12 +18,7 @@ export function formatShare(part: number, whole: number): string {
 
 /** Rounded down, so that a confidence just under the threshold never looks as if it met it. */
 export function formatConfidence(confidence: number): string {
-  return `${Math.floor(confidence * 100 + 1e-9)}%`;
-}
-
-export function formatDuration(seconds: number, decimals = 1): string {
-  const [name, size] = UNITS.find(([, size]) => seconds >= size) ?? ["s", 1];
-  return `${Number((seconds / size).toFixed(decimals))} ${name}`;
+  return confidence < 0.01 ? "<1%" : `${Math.floor(confidence * 100 + 1e-9)}%`;
 }
 
 export function formatAgo(time: string, now: number): string {

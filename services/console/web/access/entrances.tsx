@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { navigate } from "wouter/use-browser-location";
 import { MIN_PASSWORD_LENGTH } from "../../contract/access.ts";
 import { call } from "../api/client.ts";
 import { useFields } from "../components/bind.ts";
@@ -10,8 +11,8 @@ import { Loading, Problem } from "../components/states.tsx";
 /** It is in the fragment, which reaches no server's log. */
 const linkToken = (): string => location.hash.slice(1);
 
-/** A fresh page holds nothing of whoever was signed in before, and the link's token leaves the history. */
-const enter = (): void => location.replace("/");
+/** The link's token leaves the history. */
+const enter = (): void => navigate("/", { replace: true });
 
 export const NEW_PASSWORD = {
   type: "password",
@@ -31,6 +32,7 @@ function Door({ title, children }: { title: string; children: ReactNode }): Reac
   );
 }
 
+/** Reloads the page once it succeeds, so that nothing of whoever was signed in before is left. */
 export function SignIn({ needsSetup }: { needsSetup?: boolean }): ReactNode {
   const [credentials, field] = useFields({ email: "", password: "" });
   if (needsSetup) {

@@ -1,5 +1,5 @@
 import { Switch } from "radix-ui";
-import { useId, useState, type ComponentProps, type ReactNode } from "react";
+import { useId, useState, type ComponentProps, type FocusEvent, type ReactNode } from "react";
 
 interface Labelled<T> {
   label: string;
@@ -17,7 +17,12 @@ export interface Option<T extends string = string> {
 }
 
 /** For a password or key that is not the user's own, which a browser should not fill in. */
-export const SECRET = { type: "password", autoComplete: "new-password" };
+export const SECRET = {
+  type: "password",
+  autoComplete: "new-password",
+  // A stored one is shown as a placeholder, which can be replaced but not edited.
+  onFocus: (event: FocusEvent<HTMLInputElement>): void => event.target.select(),
+};
 
 function Field({
   label,

@@ -21,21 +21,16 @@ const FEWEST_DAYS = 7;
 const shortDay = (day: unknown): string =>
   new Date(String(day)).toLocaleDateString("en", { month: "short", day: "numeric", timeZone: "UTC" });
 
-/** Days with no ticket are put in, so that the axis is even. */
-function everyDay(days: Report["figures"]["days"]): { day: string }[] {
-  const known = new Map(days.map((entry) => [entry.day, entry]));
-  const times = days.map(({ day }) => Date.parse(day));
-  const last = Math.max(...times);
-  const length = Math.max(FEWEST_DAYS, (last - Math.min(...times)) / DAY_MS + 1);
-  return Array.from({ length }, (_, index) => {
-    const day = new Date(last - (length - 1 - index) * DAY_MS).toISOString().slice(0, 10);
-    return known.get(day) ?? { day };
-  });
+/** Adds empty days in front, so that one day does not fill the chart. */
+function padded(days: { day: string }[]): { day: string }[] {
+  const first = days[0];
+  if (!first || days.length >= FEWEST_DAYS) return days;
+  return padded([{ day: new Date(Date.parse(first.day) - DAY_MS).toISOString().slice(0, 10) }, ...days]);
 }
 
 export function VolumeChart({ figures, linkTo }: Report): ReactNode {
   const [, navigate] = useLocation();
-  const days = everyDay(figures.days);
+  const days = padded(figures.days);
   const series = SERIES.filter(([figure]) => figures.counts[figure] > 0);
   return (
     <Card title="Volume" description="Tickets by the day they began.">

@@ -14,14 +14,14 @@ interface TileProps {
   alarming?: boolean;
 }
 
-export function Tile({ label, value, note, href, alarming }: TileProps): ReactNode {
+function Tile({ label, value, note, href, alarming }: TileProps): ReactNode {
   return (
     <Link className="tile" href={href}>
       <span className="muted">{label}</span>
       <strong className={value === null ? "no-data" : alarming ? "text-bad" : undefined}>
         {value ?? "No data"}
       </strong>
-      <span className="muted small">{note}</span>
+      {value !== null && <span className="muted small">{note}</span>}
     </Link>
   );
 }

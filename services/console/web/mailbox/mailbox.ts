@@ -35,12 +35,12 @@ export function withOAuth(mailbox: Mailbox, provider: "google" | "microsoft"): M
   };
 }
 
-/** The sending password follows the main one, until it is given a value of its own. */
+/** The sending password follows the main one, until it or its user is given a value of its own. */
 export function withPassword(mailbox: Mailbox, password: string | undefined): Mailbox {
   const { imap, smtp } = mailbox;
   return {
     ...mailbox,
     imap: { ...imap, password },
-    smtp: smtp.password === imap.password ? { ...smtp, password } : smtp,
+    smtp: smtp.password === imap.password && smtp.user === imap.user ? { ...smtp, password } : smtp,
   };
 }

@@ -36,7 +36,7 @@ export function TicketRow({ ticket, href, current, selected, onSelect, onFocus }
         <span className="ticket-subject truncate" lang={ticket.language ?? undefined}>
           {subjectOf(ticket)}
         </span>
-        <span className="ticket-why truncate muted small">{ticket.reasons[0] ?? ticket.summary}</span>
+        <span className="ticket-why truncate muted small">{ticket.reasons.join(" ") || ticket.summary}</span>
         <span className="ticket-tags row">
           {ticket.viewers
             .filter(({ userId }) => userId !== me.id)

@@ -7,7 +7,7 @@ import { toastError } from "../components/toasts.tsx";
 import { useDesk } from "./desk.ts";
 
 const CHANGES_EVERY_MS = 1500;
-export const HEALTH_EVERY_MS = 15_000;
+const HEALTH_EVERY_MS = 15_000;
 
 export function setPaused(paused: boolean): void {
   change("setPaused", { paused }, "getWorkspace").catch(toastError);

@@ -53,12 +53,16 @@ export function Composer({ ticket, commands, keys, edit, action }: ComposerProps
 
   // With an action pending, the draft speaks of what has not been done.
   const draft = action ? null : ticket.draft;
-  const current: Edit = edit ?? { text: draft?.text ?? "", seenMessageId: seenHere, files: [] };
+  const shown = (ticket.state === "review" && !action) || unfolded || edit !== null;
+  const current: Edit = edit ?? {
+    text: draft?.text ?? "",
+    seenMessageId: shown ? seenHere : newest,
+    files: [],
+  };
   const { text, files } = current;
-  const purpose = chosenPurpose ?? (edit || !draft ? "answer" : draft.purpose);
-  const wanted = ticket.state === "review" && !action;
-  const shown = wanted || unfolded || edit !== null;
-  const unread = shown && newest > current.seenMessageId;
+  const purpose =
+    chosenPurpose ?? (draft && text.includes(longestLine(draft.text)) ? draft.purpose : "answer");
+  const unread = newest > current.seenMessageId;
   const canReply = !ticket.mergedInto && !ticket.undoUntil;
   const sendable = shown && text.trim() !== "";
 
@@ -70,7 +74,7 @@ export function Composer({ ticket, commands, keys, edit, action }: ComposerProps
   };
   const write = (): void => {
     flushSync(() => {
-      if (!shown) setSeenHere(newest);
+      setSeenHere(current.seenMessageId);
       setUnfolded(true);
     });
     area.current?.focus();
@@ -84,7 +88,7 @@ export function Composer({ ticket, commands, keys, edit, action }: ComposerProps
     const at = area.current?.selectionEnd ?? text.length;
     // It takes the place of an untouched draft, and goes at the caret in the agent's own text.
     update({ text: edit ? text.slice(0, at) + saved + text.slice(at) : saved });
-    requestAnimationFrame(write);
+    requestAnimationFrame(() => area.current?.focus());
   };
   const send = async (overrule: Fields<"approve"> = {}): Promise<void> => {
     if (unread) throw new Error("Not sent: read the new message first. Your text is kept.");
@@ -93,7 +97,7 @@ export function Composer({ ticket, commands, keys, edit, action }: ComposerProps
     const sent = await commands.give("approve", { text, attachments, purpose, ...overruled, ...overrule });
     keepEdit(me.id, ticket.id, null);
     setUnfolded(false);
-    const undo = (): void => undoSend(me.id, sent, edit);
+    const undo = (): void => undoSend(me.id, sent, files);
     toast(
       `Sending the reply to ${customerOf(ticket)}.`,
       sent.undoUntil ? { undo, seconds: undoSeconds } : {},
@@ -187,7 +191,7 @@ export function Composer({ ticket, commands, keys, edit, action }: ComposerProps
               </button>
             ))}
             <Select
-              className="purpose push small"
+              className="input fit purpose push small"
               aria-label="After sending"
               options={PURPOSES}
               value={purpose}
@@ -224,6 +228,11 @@ export function Composer({ ticket, commands, keys, edit, action }: ComposerProps
       {picking && <SavedReplyPicker onPick={insert} onClose={() => setPicking(false)} />}
     </>
   );
+}
+
+/** While this is left in an edit, the reply still says what the draft said. */
+function longestLine(text: string): string {
+  return text.split("\n").reduce((longest, line) => (line.length > longest.length ? line : longest));
 }
 
 function discard(userId: number, ticketId: number, edit: Edit): void {

@@ -22,6 +22,11 @@ export function Details(
   const decided = ticket.actions.filter(({ status }) => status !== "proposed" && status !== "cancelled");
   return (
     <aside className="details" aria-label="Details">
+      {ticket.summary && (
+        <Section title="Summary">
+          <p>{ticket.summary}</p>
+        </Section>
+      )}
       <Section
         title="Category"
         action={

@@ -2,7 +2,7 @@ import { navigate } from "wouter/use-browser-location";
 import type { TicketDetail } from "../../contract/tickets.ts";
 import { toast, toastError } from "../components/toasts.tsx";
 import { giveCommand } from "./commands.ts";
-import { keepEdit, type Edit } from "./kept-edit.ts";
+import { keepEdit } from "./kept-edit.ts";
 
 /** Automatic replies aside, since they ask nothing of the reader. */
 export function newestMessageId({ messages }: TicketDetail): number {
@@ -30,12 +30,11 @@ export function toAttachment(
 }
 
 /** Takes a reply back and returns to its ticket, with what the agent wrote in the editor again. */
-export function undoSend(userId: number, sent: TicketDetail, edit?: Edit | null): void {
-  const reply = sent.replies.findLast(({ status }) => status === "queued");
-  const written =
-    edit ?? (reply?.edited ? { text: reply.body, seenMessageId: newestMessageId(sent), files: [] } : null);
-  giveCommand("undo", { id: sent.id }).then(() => {
-    keepEdit(userId, sent.id, written);
+export function undoSend(userId: number, sent: TicketDetail, files: File[] = []): void {
+  const text = sent.replies.at(-1)?.body ?? "";
+  giveCommand("undo", { id: sent.id }).then((ticket) => {
+    const untouched = text === ticket.draft?.text.trim() && files.length === 0;
+    keepEdit(userId, sent.id, untouched ? null : { text, seenMessageId: newestMessageId(sent), files });
     navigate(`/tickets/${sent.id}${location.pathname.startsWith("/tickets") ? location.search : ""}`);
     toast("Nothing was sent.");
   }, toastError);

@@ -1,4 +1,4 @@
-import { Sparkles, StickyNote } from "lucide-react";
+import { StickyNote } from "lucide-react";
 import { useLayoutEffect, useRef, type ReactNode } from "react";
 import type { TicketDetail } from "../../contract/tickets.ts";
 import { Badge } from "../components/badge.tsx";
@@ -18,11 +18,13 @@ export function Thread({ ticket }: { ticket: TicketDetail }): ReactNode {
       at: message.receivedAt,
       node: <Message message={message} ticket={ticket} />,
     })),
-    ...ticket.replies.filter(isWorthShowing).map((reply) => ({
-      key: `reply ${reply.id}`,
-      at: reply.createdAt,
-      node: <UnsentReply reply={reply} ticket={ticket} />,
-    })),
+    ...ticket.replies
+      .filter((reply) => isWorthShowing(reply, ticket))
+      .map((reply) => ({
+        key: `reply ${reply.id}`,
+        at: reply.createdAt,
+        node: <UnsentReply reply={reply} ticket={ticket} />,
+      })),
     ...ticket.activity.map((event) => ({
       key: `event ${event.id}`,
       at: event.createdAt,
@@ -38,11 +40,6 @@ export function Thread({ ticket }: { ticket: TicketDetail }): ReactNode {
 
   return (
     <div className="thread" tabIndex={0} role="region" aria-label="Conversation">
-      {ticket.summary && (
-        <p className="summary muted">
-          <Sparkles role="img" aria-label="Summary" /> {ticket.summary}
-        </p>
-      )}
       <ol ref={list}>
         {entries.map(({ key, node }) => (
           <li key={key}>{node}</li>
@@ -54,9 +51,11 @@ export function Thread({ ticket }: { ticket: TicketDetail }): ReactNode {
 
 type Reply = TicketDetail["replies"][number];
 
-/** A sent reply is among the messages, and a cancelled one matters only if someone wrote it. */
-function isWorthShowing({ status, edited }: Reply, index: number, all: Reply[]): boolean {
-  return status === "cancelled" ? edited && index === all.length - 1 : status !== "sent";
+/** A sent reply is among the messages. A cancelled one matters if an agent approved it and expects it to have gone. */
+function isWorthShowing(reply: Reply, { replies, activity }: TicketDetail): boolean {
+  if (reply.status !== "cancelled") return reply.status !== "sent";
+  const undone = activity.some(({ type, data }) => type === "undone" && data.replyId === reply.id);
+  return reply.approvedBy !== null && reply === replies.at(-1) && !undone;
 }
 
 const REPLY_STATES: Partial<Record<Reply["status"], string>> = {

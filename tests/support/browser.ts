@@ -1,0 +1,80 @@
+import axe from "axe-core";
+import { chromium, type Browser, type BrowserContextOptions, type Page } from "playwright-core";
+import { afterAll, afterEach, beforeAll, expect } from "vitest";
+import { findProgram } from "./programs.ts";
+
+const WAIT_MS = 60_000;
+
+/**
+ * One Chromium for the suite, whose pages close after each test. A test fails if a page throws, breaks its
+ * content security policy or asks another host for anything. Needs `chromium`, and the console built.
+ */
+export function useBrowser() {
+  let browser: Browser;
+  let faults: string[] = [];
+  beforeAll(async () => {
+    browser = await chromium.launch({
+      executablePath: findProgram("chromium"),
+      args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+    });
+  });
+  afterEach(async () => {
+    await Promise.all(browser.contexts().map((context) => context.close()));
+    const found = faults;
+    faults = [];
+    expect(found).toEqual([]);
+  });
+  afterAll(() => browser.close());
+
+  /** Opens `url` as a new visitor, with no cookies. */
+  return async function visit(url: string, options: BrowserContextOptions = {}): Promise<Page> {
+    const context = await browser.newContext({
+      baseURL: new URL(url).origin,
+      viewport: { width: 1440, height: 900 },
+      reducedMotion: "reduce",
+      ...options,
+    });
+    context.setDefaultTimeout(WAIT_MS);
+    context.on("request", (request) => {
+      if (!["127.0.0.1", ""].includes(new URL(request.url()).hostname))
+        faults.push(`Asked for ${request.url()}`);
+    });
+    const page = await context.newPage();
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("dialog", (dialog) => (faults.push(`A script said: ${dialog.message()}`), dialog.dismiss()));
+    page.on("console", (message) => {
+      if (message.text().includes("Content Security Policy")) faults.push(message.text());
+    });
+    await page.goto(url);
+    return page;
+  };
+}
+
+export function button(page: Page, name: string) {
+  return page.getByRole("button", { name, exact: true });
+}
+
+export function field(page: Page, label: string) {
+  return page.getByLabel(label, { exact: true });
+}
+
+export async function fill(page: Page, values: Record<string, string>) {
+  for (const [label, value] of Object.entries(values)) await field(page, label).fill(value);
+}
+
+/** Waits until this text is on screen. */
+export function sees(page: Page, text: string | RegExp) {
+  return page.getByText(text).filter({ visible: true }).first().waitFor();
+}
+
+/** Serious and critical axe findings, once the screen has loaded. */
+export async function accessibilityFaults(page: Page): Promise<string[]> {
+  await page.locator("body:has(h1):not(:has([aria-label=Loading]))").waitFor();
+  if (!(await page.evaluate("'axe' in window"))) await page.evaluate(axe.source);
+  const violations = await page.evaluate<axe.Result[]>(
+    "axe.run({ resultTypes: ['violations'] }).then((found) => found.violations)",
+  );
+  return violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${page.url()}: ${id}: ${html}`));
+}
