@@ -63,7 +63,7 @@ test("the service refunds a plain request, with the action on record before the 
   onTestFinished(() => router.stop());
   await expect.poll(async () => (await reload(runtime, ticket)).stage).toBe("respond");
   expect(await routingOf(runtime, ticket)).toMatchObject({ status: "succeeded", codes: [] });
-  expect(recorded).toMatchObject([{ status: "running", idempotencyKey: shop.ledger[0].key }]);
+  expect(recorded).toMatchObject([{ status: "running", idempotencyKey: shop.ledger[0]!.key }]);
   const events = await runtime.db.query("SELECT type FROM events ORDER BY id");
   expect(events.map(({ type }) => type)).toEqual([
     "tool_call",
@@ -148,7 +148,7 @@ describe("an agent's approval", () => {
   test("pays nothing if the order was refunded in the shop meanwhile", async () => {
     const shop = await connect("http");
     const ticket = await aProposal();
-    shop.orders[0].refunded = 2500;
+    shop.orders[0]!.refunded = 2500;
     await decide(ticket, {});
     expect(await runRoute(runtime, ticket)).toMatchObject({ status: "failed", codes: ["action_failed"] });
     expect(shop.ledger).toEqual([]);
@@ -220,7 +220,7 @@ describe.each(PAYING_TYPES)("with the %s shop", (type) => {
     await changeTicket(runtime.db, ticket, { state: "answered" });
     await follow();
     expect((await reload(runtime, ticket)).state).toBe("answered");
-    shop.settle(shop.ledger[0].id, outcome);
+    shop.settle(shop.ledger[0]!.id, outcome);
     await follow();
     expect(await actionsOf(runtime)).toMatchObject([{ status: outcome }]);
     expect(await reload(runtime, ticket)).toMatchObject(position);
@@ -296,7 +296,7 @@ test("a subscription is cancelled through the same path", async () => {
     status: "succeeded",
     result: { endsAt: "2030-03-17T17:46:40.000Z" },
   });
-  expect(stripe.subscriptions[0].cancel_at_period_end).toBe(true);
+  expect(stripe.subscriptions[0]!.cancel_at_period_end).toBe(true);
 });
 
 describe("a team's write tool", () => {
@@ -308,7 +308,7 @@ describe("a team's write tool", () => {
     await decide(ticket, {});
     expect((await runRoute(runtime, ticket)).status).toBe("succeeded");
     expect(calls).toMatchObject([
-      { key: (await actionsOf(runtime))[0].idempotencyKey, body: { customer: CUSTOMER } },
+      { key: (await actionsOf(runtime))[0]!.idempotencyKey, body: { customer: CUSTOMER } },
     ]);
   });
 

@@ -45,20 +45,20 @@ async function receive(fields: Parameters<typeof aRawMail>[0]) {
   const { settings } = store.current();
   const raw = aRawMail({ from: owner, subject: "Hello", text: `Please refund order ${number}.`, ...fields });
   const mail = await readMail(raw, readOptionsFor(settings, settings.mailboxes[0]));
-  const [{ ticket }] = await db.transaction((tx) =>
+  const [accepted] = await db.transaction((tx) =>
     acceptMessages(tx, settings, [{ raw, mail, mailbox: MAILBOX.address, receivedAt: new Date() }]),
   );
-  await enqueueTickets(queues, [ticket!]);
+  await enqueueTickets(queues, [accepted!.ticket!]);
   return product.settled("Hello");
 }
 
 test("a customer who names no order is asked once, and refunded when they answer", async () => {
   expect((await receive({ text: "I would like a full refund, please." })).state).toBe("waiting");
   expect(shop.ledger).toEqual([]);
-  const headers = { "In-Reply-To": smtp.received[0].mail.messageId! };
+  const headers = { "In-Reply-To": smtp.received[0]!.mail.messageId! };
   expect((await receive({ subject: "Re: Hello", text: `It's ${number}.`, headers })).state).toBe("answered");
   expect(shop.ledger).toMatchObject([{ orderNumber: `${number}`, amount: 2500 }]);
-  expect(smtp.received[1].mail.text).toContain("refunded $25.00");
+  expect(smtp.received[1]!.mail.text).toContain("refunded $25.00");
 });
 
 test.each([
@@ -89,14 +89,14 @@ test("a stranger's Reply-To under a forged From is told nothing of the order", a
 test("a pending refund that fails comes back to a person, with a draft that claims nothing", async () => {
   shop.intercept = () => ({ refundStatus: "pending" });
   expect((await receive({})).state).toBe("answered");
-  shop.settle(shop.ledger[0].id, "failed");
+  shop.settle(shop.ledger[0]!.id, "failed");
   await expect.poll(async () => (await product.settled("Hello")).state).toBe("review");
   const { reasons, decisionId } = await product.settled("Hello");
-  const [{ text }] = await product.runtime.db.query(
+  const [draft] = await product.runtime.db.query(
     "SELECT draft->>'text' AS text FROM decisions WHERE id = $1",
     [decisionId],
   );
   expect(reasons).toContainEqual(expect.objectContaining({ code: "action_failed" }));
   expect(smtp.received).toHaveLength(1);
-  expect([text, smtp.received[0].mail.text].join()).not.toContain("have refunded");
+  expect([draft!.text, smtp.received[0]!.mail.text].join()).not.toContain("have refunded");
 });

@@ -24,7 +24,7 @@ const call = (name: string, order_number: string | null) => ({ call: name, argum
 
 function modelAnswering(...answers: ModelAnswer[]) {
   server.on("route", ...answers);
-  const limits = { ...parseSettings({}).model, ...("hang" in answers[0] && { timeoutSeconds: 0.05 }) };
+  const limits = { ...parseSettings({}).model, ...("hang" in answers[0]! && { timeoutSeconds: 0.05 }) };
   return createLanguageModel(server.connection, { limits: () => limits, retryDelayMs: 1 });
 }
 
@@ -43,12 +43,12 @@ test("the model is offered only its category's tools, and sees their results", a
     codes: [],
   });
   expect(routing.events.map(({ type }) => type)).toEqual(["model_call", "tool_call", "model_call"]);
-  expect(server.requests[0].body.tools.map((tool: any) => tool.function.name)).toEqual([
+  expect(server.requests[0]!.body.tools.map((tool: any) => tool.function.name)).toEqual([
     "lookup_order",
     "ask_order_number",
     "hand_over",
   ]);
-  expect(server.requests[1].text).toContain("1Z999AA11001");
+  expect(server.requests[1]!.text).toContain("1Z999AA11001");
 });
 
 test("a lookup and then a refund give a proposal", async () => {

@@ -84,7 +84,7 @@ describe("a lookup", () => {
     ["a delivered order has not come", { status: "delivered" }, "Order 1001 hasn't arrived", "not_received"],
     ["the order was refunded", { status: "paid", refunded: 2500 }, "Where is order 1001?", "order_unclear"],
   ] as const)("needs a person when %s", async (_, fields, text, code) => {
-    expect((await route(await shopOf([anOrder(fields), TWO[1]]), { text })).codes).toEqual([code]);
+    expect((await route(await shopOf([anOrder(fields), TWO[1]!]), { text })).codes).toEqual([code]);
   });
 
   test("is tried three times, each left on the ticket, and then goes to a person", async () => {
@@ -148,7 +148,7 @@ describe("a refund", () => {
   ])("%s moves no money by itself", async (said, code) => {
     const items = ["Blue mug", "双人帐篷"].map((name) => ({ name, quantity: 1 }));
     const routing = await route(
-      await shopOf([anOrder({ items }), TWO[1]]),
+      await shopOf([anOrder({ items }), TWO[1]!]),
       { text: said },
       { category: "refund", signals: readSignals("", said) },
     );
@@ -190,7 +190,7 @@ test("only a plain request to end one subscription is proposed without objection
   expect(await codesFor("Please cancel my subscription.")).toEqual([]);
   expect(await codesFor("Please cancel my order.")).toEqual(["not_plain_cancellation"]);
   expect(await codesFor("Please cancel order 1001.")).toEqual(["cancel_order"]);
-  expect(stripe.subscriptions[0].cancel_at_period_end).toBe(false);
+  expect(stripe.subscriptions[0]!.cancel_at_period_end).toBe(false);
   stripe.subscribe(CUSTOMER);
   expect(await codesFor("Please cancel my subscription.")).toEqual(["several_subscriptions"]);
 });

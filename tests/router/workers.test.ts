@@ -46,7 +46,7 @@ function concurrentWorkers(runtime: TestRuntime) {
     const orders = TWENTY.map((index) =>
       anOrder({ number: `${2000 + index}`, email: `customer${index}@example.com` }),
     );
-    const { ledger, refused } = await race(orders, (index) => orders[index]);
+    const { ledger, refused } = await race(orders, (index) => orders[index]!);
     expect(ledger.map(({ amount }) => amount)).toEqual([2500, 2500, 2500, 2500]);
     expect(refused).toEqual(Array(16).fill("daily_limit"));
   });

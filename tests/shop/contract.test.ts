@@ -51,7 +51,7 @@ describe.each([...PAYING_TYPES, "csv"] as const)("the %s shop", (type) => {
     expect(order).toMatchObject(
       type === "stripe"
         ? { statusDoubt: expect.any(String) }
-        : { status: "shipped", tracking: ORDERS[0].tracking },
+        : { status: "shipped", tracking: ORDERS[0]!.tracking },
     );
   });
 

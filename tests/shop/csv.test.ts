@@ -83,7 +83,7 @@ test("a missing total is not passed off as nothing", () => {
   const [, order] = read(
     `${HEADER}\n1,a@example.com,2026-01-02,paid,5,USD,\n2,a@example.com,2026-01-02,paid,n/a,USD,`,
   );
-  expect(order.statusDoubt).toContain("no total");
+  expect(order!.statusDoubt).toContain("no total");
 });
 
 test("settings decide what is ambiguous", () => {
@@ -96,8 +96,8 @@ test.each(["9.40011E+21", "9400111899223190000000"])(
   "the rounded tracking number %s is never given out",
   (tracking) => {
     const [order] = read(`${HEADER}\n1,a@example.com,2026-01-02,shipped,5,USD,${tracking}`);
-    expect(order.tracking).toBeUndefined();
-    expect(order.statusDoubt).toContain("rounded");
+    expect(order!.tracking).toBeUndefined();
+    expect(order!.statusDoubt).toContain("rounded");
   },
 );
 
@@ -120,6 +120,6 @@ test("a missing or huge file gives a sentence", async () => {
   await expect(openShop({ ...settings, path: `${settings.path}.gone` }).check()).rejects.toThrow(
     "Check shop.path",
   );
-  truncateSync(settings.path, 21_000_000);
-  await expect(openShop(settings).check()).rejects.toThrow("larger than 20 MB");
+  truncateSync(settings.path, 10_000_001);
+  await expect(openShop(settings).check()).rejects.toThrow("larger than 10 MB");
 });

@@ -92,6 +92,6 @@ test("a pending refund, which the totals leave out, stops another", async () => 
 
 test("an order that has left the app's view is not taken to have no refund", async () => {
   const { shopify, shop } = await open();
-  shopify.orders[0].placedAt = daysAgo(61);
+  shopify.orders[0]!.placedAt = daysAgo(61);
   await expect(shop.refunds!.find!(REQUEST)).rejects.toThrow("no longer shows");
 });

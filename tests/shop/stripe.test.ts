@@ -34,14 +34,14 @@ test("a guest's Checkout payment is found by its receipt number", async () => {
 
 test("a payment that failed or was not captured is no order", async () => {
   const { stripe, shop } = await open([anOrder(), anOrder({ number: "1002" })]);
-  stripe.charges[0].status = "failed";
-  stripe.charges[1].captured = false;
+  stripe.charges[0]!.status = "failed";
+  stripe.charges[1]!.captured = false;
   expect(await shop.ordersOf(CUSTOMER)).toEqual([]);
 });
 
 test("a disputed payment is marked, and its refund is refused for certain", async () => {
   const { stripe, shop } = await open();
-  stripe.charges[0].disputed = true;
+  stripe.charges[0]!.disputed = true;
   expect((await shop.findOrder("1001", CUSTOMER))!.refundDoubt).toContain("disputed");
   await expect(shop.refunds!.create(REQUEST)).rejects.toMatchObject({ code: "refused" });
 });
@@ -70,7 +70,7 @@ test.each([
   const { stripe, shop } = await open([anOrder({ currency, total: units })]);
   expect((await shop.findOrder("1001", CUSTOMER))!.total).toBe(minor);
   await shop.refunds!.create({ ...REQUEST, currency, amount: minor });
-  expect(stripe.ledger[0].amount).toBe(units);
+  expect(stripe.ledger[0]!.amount).toBe(units);
 });
 
 test("a subscription is ended at the end of its period, not at once", async () => {

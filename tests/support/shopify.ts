@@ -138,7 +138,7 @@ export async function startShopify(orders: Order[]) {
     }
     if (!variables.search) return { data: { order: order ? orderNode(order) : null } };
     const term = (field: string) =>
-      new RegExp(`${field}:"((?:[^"\\\\]|\\\\.)*)"`).exec(variables.search)?.[1].toLowerCase() ?? "";
+      new RegExp(`${field}:"((?:[^"\\\\]|\\\\.)*)"`).exec(variables.search)?.[1]?.toLowerCase() ?? "";
     const matches = (each: Order) =>
       each.email.toLowerCase().includes(term("email")) && each.number.toLowerCase().includes(term("name"));
     const found = visible.filter((each) => shopify.ignoresSearch || matches(each));

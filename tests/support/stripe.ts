@@ -110,7 +110,7 @@ export async function startStripe(orders: Order[]) {
 
   function get({ pathname, searchParams: query }: URL): Answer {
     const by = (field: string) => (item: any) => !query.has(field) || item[field] === query.get(field);
-    const searched = /^email:"(.*)"$/.exec(query.get("query") ?? "")?.[1].toLowerCase();
+    const searched = /^email:"(.*)"$/.exec(query.get("query") ?? "")?.[1]?.toLowerCase();
     if (pathname.endsWith("/search") && (!stripe.searchable || !searched)) return error(400);
     const items: any[] = {
       "/v1/customers": () => customers.filter(by("email")),

@@ -4,7 +4,7 @@ import { hasNumber, sameAddress, type Order } from "../order.ts";
 import type { Shop } from "../shop.ts";
 import { readOrders, type CsvSettings } from "./read-orders.ts";
 
-const MAX_FILE_MB = 20;
+const MAX_FILE_MB = 10;
 const DAY_MS = 86_400_000;
 
 /** Looks orders up in an export, which is read again whenever it changes. */
