@@ -20,12 +20,12 @@ export interface Stages {
  * what keeps `triage`, the console's trial box and the backtest free of effects.
  */
 export function createDryRun({ classifier, model, articles }: Stages): DryRun {
-  return async (mail, { settings, mailbox }) => {
+  return async (mail, { settings, mailbox, earlier }) => {
     if (mail.kind !== "human") {
       return undecided("ignore", [{ code: mail.kind, text: mail.kindReason ?? "No person wrote this." }]);
     }
     const trace = new Trace();
-    const inquiry = inquiryFromMail(mail, mailbox);
+    const inquiry = { ...inquiryFromMail(mail, mailbox), ...earlier };
     const classification = await classifier.classify(inquiry, settings, trace);
     const known = { inquiry, classification, settings, model, trace };
     const routing = await routeInquiry(known);

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command } from "commander";
 import { codeOf, TriagedeskError } from "../shared/errors.ts";
+import { addBacktestCommand } from "./backtest.ts";
 import { addDemoCommand } from "./demo.ts";
 import { addDoctorCommand } from "./doctor.ts";
 import { addEvalCommand } from "./eval.ts";
@@ -18,6 +19,7 @@ addStartCommand(program);
 addInspectCommand(program);
 addTriageCommand(program);
 addEvalCommand(program);
+addBacktestCommand(program);
 addDoctorCommand(program);
 addResetPasswordCommand(program);
 

@@ -1,6 +1,8 @@
 import { z } from "zod";
+import { startProof } from "../services/backtest/main.ts";
 import { startClassifier } from "../services/classifier/main.ts";
 import type { Classifier } from "../services/classifier/open-classifier.ts";
+import { proposalSchema } from "../shared/backtest/replay.ts";
 import type { DryRun, DryRunResult } from "../shared/pipeline/dry-run.ts";
 import { answerQuestions } from "../shared/pipeline/questions.ts";
 import { stopAll } from "../shared/repeat.ts";
@@ -14,7 +16,16 @@ export async function startClassifierProcess(runtime: Runtime): Promise<Service>
   const dryRun = dryRunOnDemand(runtime, classifier);
   const parts = [
     classifier,
-    answerQuestions(runtime, { try: (input) => tryMessage(runtime, dryRun, input) }),
+    answerQuestions(runtime, {
+      try: (input) => tryMessage(runtime, dryRun, input),
+      async replay(input) {
+        const { replayChange } = await import("../services/classifier/learning/replay-change.ts");
+        return replayChange(runtime, proposalSchema.parse(input));
+      },
+    }),
+    startProof(runtime, async (settings) =>
+      (await import("./open-rehearsal.ts")).openRehearsal(runtime, settings),
+    ),
   ];
   return { stop: () => stopAll(parts) };
 }

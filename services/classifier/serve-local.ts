@@ -5,9 +5,10 @@ import { repeat, type Stoppable } from "../../shared/repeat.ts";
 import type { Runtime } from "../../shared/runtime.ts";
 import type { Settings } from "../../shared/settings/settings.ts";
 import { admitExamples } from "./learning/admit-examples.ts";
+import { rememberTraining } from "./learning/remember-training.ts";
 import type { LocalClassifier } from "./local/train-classifier.ts";
 import { openEncoder, withoutEncoder } from "./open-encoder.ts";
-import { loadLearnedExamples, trainLocal } from "./train-local.ts";
+import { loadLearnedExamples } from "./train-local.ts";
 
 const POLL_INTERVAL_MS = 2000;
 
@@ -25,6 +26,7 @@ export async function serveLocal(runtime: Runtime): Promise<ServingModel> {
   let trainedOn: string | undefined;
   let training = false;
   let stopped = false;
+  const train = rememberTraining(() => ({ encoder }));
 
   async function setEncoder(loaded: Encoder | null, problem: string | null): Promise<void> {
     if (stopped) return;
@@ -53,7 +55,7 @@ export async function serveLocal(runtime: Runtime): Promise<ServingModel> {
     if (inputs === trainedOn) return null;
     const learned = await loadLearnedExamples(db);
     try {
-      const trained = await trainLocal(settings, learned, { encoder: used });
+      const trained = await train(settings, learned);
       trainedOn = inputs;
       log.debug(
         { version: trained.version, learned: learned.length, encoder: used?.name },
@@ -72,6 +74,8 @@ export async function serveLocal(runtime: Runtime): Promise<ServingModel> {
     training = true;
     try {
       model = (await trainIfChanged()) ?? model;
+      await admitExamples(db, runtime.settings.current().settings, train);
+      model = (await trainIfChanged()) ?? model;
     } finally {
       training = false;
     }
@@ -84,7 +88,6 @@ export async function serveLocal(runtime: Runtime): Promise<ServingModel> {
   const polling = repeat("update the classifier", POLL_INTERVAL_MS, log, async () => {
     // Neither is awaited: a download or a training must not hold up a shutdown.
     followEncoderSetting().catch(warn);
-    await admitExamples(runtime);
     retrain().catch(warn);
   });
   return {

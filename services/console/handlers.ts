@@ -4,6 +4,8 @@ import type { routes } from "./contract/routes.ts";
 import { demoHandlers } from "./demo.ts";
 import type { Handlers } from "./http/handler.ts";
 import { libraryHandlers } from "./library.ts";
+import { auditHandlers } from "./proof/audit-handlers.ts";
+import { backtestHandlers } from "./proof/backtest-handlers.ts";
 import { reportHandlers } from "./reports/handlers.ts";
 import { settingsHandlers } from "./settings/handlers.ts";
 import { ticketHandlers } from "./tickets/handlers.ts";
@@ -16,5 +18,7 @@ export const handlers: Handlers<typeof routes> = {
   ...settingsHandlers,
   ...libraryHandlers,
   ...reportHandlers,
+  ...backtestHandlers,
+  ...auditHandlers,
   ...demoHandlers,
 };

@@ -1,5 +1,7 @@
 import type { z } from "zod";
 import { accessRoutes } from "./access.ts";
+import { auditRoutes } from "./audits.ts";
+import { backtestRoutes } from "./backtests.ts";
 import { commandRoutes } from "./commands.ts";
 import { demoRoutes } from "./demo.ts";
 import { libraryRoutes } from "./library.ts";
@@ -15,6 +17,8 @@ export const routes = {
   ...settingsRoutes,
   ...libraryRoutes,
   ...reportRoutes,
+  ...backtestRoutes,
+  ...auditRoutes,
   ...demoRoutes,
 };
 

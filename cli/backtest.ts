@@ -1,0 +1,56 @@
+import { InvalidArgumentError, type Command } from "commander";
+import { configOption, dataOption, withRuntime, type Flags } from "./flags.ts";
+
+export interface BacktestFlags extends Flags {
+  json?: boolean;
+  mbox?: string[];
+  mailbox?: string;
+  days?: number;
+  report?: string;
+  resume?: boolean;
+  local?: boolean;
+  estimate?: boolean;
+  yes?: boolean;
+}
+
+export function addBacktestCommand(program: Command): void {
+  program
+    .command("backtest")
+    .description("Replay past mail with nothing sent, refunded or changed")
+    .addOption(configOption())
+    .addOption(dataOption())
+    .option("--json", "print the report as one JSON object")
+    .option("--mbox <files...>", "read these exports, Sent included, in place of the mailbox")
+    .option("--mailbox <address>", "the support address (default: the first in the settings)", (text) =>
+      text.trim().toLowerCase(),
+    )
+    .option("--days <number>", "how far back to read (default: 90, or all of an export)", parseDays)
+    .option("--report <file>", "also write the report as one HTML file")
+    .option("--resume", "carry on with the last unfinished backtest")
+    .option("--local", "use no language model")
+    .option("--estimate", "stop once the language model's cost is estimated")
+    .option("--yes", "accept that cost without being asked")
+    .action(async (flags: BacktestFlags) => {
+      const { followBacktest } = await import("./follow-backtest.ts");
+      await withRuntime(flags, (runtime) => followBacktest(runtime, flags));
+    });
+
+  program
+    .command("replay")
+    .description("Show what a change of settings or model would do to the labelled mail")
+    .argument("[file]", "a settings file with the proposed categories, classifier, model or threshold")
+    .addOption(dataOption())
+    .option("--model <name>", "try another language model of the same provider")
+    .option("--use-model", "also call the configured language model")
+    .option("--json", "print one JSON object")
+    .action(async (file: string | undefined, flags: Flags) => {
+      const { showReplay } = await import("./show-replay.ts");
+      await withRuntime(flags, (runtime) => showReplay(runtime, file, flags));
+    });
+}
+
+function parseDays(text: string): number {
+  if (!/^[1-9]\d*$/.test(text) || Number(text) > 3650)
+    throw new InvalidArgumentError("Give a number from 1 to 3650.");
+  return Number(text);
+}

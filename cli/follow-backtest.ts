@@ -1,0 +1,149 @@
+import { writeFile } from "node:fs/promises";
+import { basename } from "node:path";
+import { createInterface } from "node:readline/promises";
+import { setTimeout as sleep } from "node:timers/promises";
+import { startBacktests } from "../services/backtest/main.ts";
+import {
+  createBacktest,
+  listBacktests,
+  loadBacktest,
+  resumeBacktest,
+  stopBacktest,
+  type Backtest,
+} from "../shared/backtest/backtest.ts";
+import { describeCost, describeProgress } from "../shared/backtest/describe.ts";
+import { importMail } from "../shared/backtest/import-mail.ts";
+import { readReport } from "../shared/backtest/read-report.ts";
+import { renderReport } from "../shared/backtest/render-report.ts";
+import { OUTCOME_NAMES, type Report } from "../shared/backtest/report.ts";
+import { messageOf, TriagedeskError } from "../shared/errors.ts";
+import { readMailFiles } from "../shared/mail/read-mail-files.ts";
+import type { Runtime } from "../shared/runtime.ts";
+import { percent } from "../shared/statistics/rate.ts";
+import { formatDuration, words } from "../shared/text/wording.ts";
+import type { BacktestFlags } from "./backtest.ts";
+import { openRehearsal } from "./open-rehearsal.ts";
+import { say, stopRequested } from "./terminal.ts";
+
+const POLL_INTERVAL_MS = 500;
+/** Between lines of progress, where they cannot overwrite each other. */
+const LOG_INTERVAL_MS = 10_000;
+
+/** Starts or resumes a backtest, works on it here, and prints its report. None of the live services runs. */
+export async function followBacktest(runtime: Runtime, flags: BacktestFlags): Promise<void> {
+  const { db } = runtime;
+  const { settings } = runtime.settings.current();
+  if (flags.estimate && (flags.local || !runtime.env.model)) {
+    throw new TriagedeskError("no_model", "No language model is in use, so a backtest costs nothing.");
+  }
+  const id = flags.resume ? await resumeLast(runtime, flags) : await begin(runtime, flags);
+  const stopping = new AbortController();
+  void stopRequested().then(() => stopping.abort());
+  const worker = startBacktests(runtime, (current) => openRehearsal(runtime, current), id);
+  try {
+    let backtest = await watch(runtime, id, stopping.signal);
+    if (backtest.phase === "estimated" && backtest.estimate) {
+      const { estimate, messages } = backtest;
+      const cost = `${estimate.model} would use about ${describeCost(estimate)}.`;
+      if (flags.estimate) return say(flags.json ? JSON.stringify({ id, messages, estimate }) : cost);
+      process.stderr.write(`${cost}\n`);
+      if (flags.yes || !process.stdin.isTTY || (await confirm())) {
+        await resumeBacktest(db, id);
+        backtest = await watch(runtime, id, stopping.signal);
+      }
+    }
+    if (backtest.phase !== "done") {
+      await stopBacktest(db, id);
+      throw new TriagedeskError(
+        "stopped",
+        `${backtest.error ?? "Stopped."} To carry on, run this again with --resume.`,
+      );
+    }
+  } finally {
+    await worker.stop();
+  }
+
+  const report = await readReport(db, id);
+  say(flags.json ? JSON.stringify({ id, ...report }) : asText(report));
+  if (!flags.report) return;
+  await writeFile(flags.report, await renderReport(db, settings, id), { mode: 0o600 }).catch(
+    (error: unknown) => {
+      throw new TriagedeskError(
+        "bad_file",
+        `Cannot write the report: ${messageOf(error)}. The console can download it.`,
+      );
+    },
+  );
+}
+
+function begin({ db, settings }: Runtime, { mbox, mailbox, days, local }: BacktestFlags): Promise<number> {
+  const request = { mailbox, days, useModel: !local, createdBy: "command line" };
+  const current = settings.current().settings;
+  if (!mbox) return createBacktest(db, current, request);
+  if (!mailbox && current.mailboxes.length === 0) {
+    process.stderr.write("Without --mailbox, the team's own mail cannot be told from customers'.\n");
+  }
+  const file = mbox.map((path) => basename(path)).join(", ");
+  return importMail(db, current, { ...request, file }, readMailFiles(mbox));
+}
+
+async function resumeLast({ db }: Runtime, { local }: BacktestFlags): Promise<number> {
+  const last = (await listBacktests(db)).find(({ phase }) => phase !== "done" && phase !== "importing");
+  if (!last) throw new TriagedeskError("not_found", "There is no unfinished backtest to resume.");
+  await resumeBacktest(db, last.id, !local);
+  return last.id;
+}
+
+/** Until it is done, needs a decision or stops. */
+async function watch({ db }: Runtime, id: number, signal: AbortSignal): Promise<Backtest> {
+  const { isTTY } = process.stderr;
+  for (let loggedAt = Date.now(); ; await sleep(POLL_INTERVAL_MS)) {
+    const backtest = await loadBacktest(db, id);
+    const ended = signal.aborted || backtest.stopped || ["done", "estimated"].includes(backtest.phase);
+    if (isTTY) process.stderr.write(`\r\x1b[K${ended ? "" : describeProgress(backtest)}`);
+    if (ended) return backtest;
+    if (isTTY || Date.now() - loggedAt < LOG_INTERVAL_MS) continue;
+    process.stderr.write(`${describeProgress(backtest)}\n`);
+    loggedAt = Date.now();
+  }
+}
+
+async function confirm(): Promise<boolean> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const answer = await terminal.question("Go on? [y/N] ").catch(() => "");
+  terminal.close();
+  return /^y/i.test(answer.trim());
+}
+
+function asText(report: Report): string {
+  const { messages, responseSeconds: times } = report;
+  const line = (name: string, count: number): string =>
+    `  ${name.padEnd(28)}${String(count).padStart(7)}${percent(count / (messages || 1)).padStart(8)}`;
+  const section = (title: string, lines: string[]): string[] =>
+    lines.length > 0 ? ["", title, ...lines] : [];
+  return [
+    `${messages} messages`,
+    line(OUTCOME_NAMES.send, report.wouldSend),
+    line(OUTCOME_NAMES.review, report.wouldReview),
+    line("Need no reply", report.ignored),
+    ...section(
+      "Categories",
+      report.categories.map((row) => line(words(row.category), row.messages)),
+    ),
+    ...section(
+      "What held mail back",
+      report.heldBack.slice(0, 8).map((row) => line(words(row.code), row.messages)),
+    ),
+    ...section(
+      "Mail that nothing covers",
+      report.gaps.map((gap) => `  ${gap.terms.join(", ")}: ${gap.messages} messages, no ${gap.kind}`),
+    ),
+    "",
+    times
+      ? `The team answered ${report.answeredByTeam}: half within ${formatDuration(times.median)}, 9 in 10 within ${formatDuration(times.p90)}.`
+      : "None of the team's answers was found.",
+    ...(report.model.tokens > 0 ? [`The language model used ${describeCost(report.model)}.`] : []),
+    ...report.caveats,
+    "To learn how often it would be wrong, label a sample in the console, under Backtests.",
+  ].join("\n");
+}

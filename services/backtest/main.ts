@@ -1,0 +1,80 @@
+import { randomUUID } from "node:crypto";
+import { drawAudits } from "../../shared/audits/draw-audits.ts";
+import { messageOf } from "../../shared/errors.ts";
+import { repeat, stopAll, type Stoppable } from "../../shared/repeat.ts";
+import type { Runtime } from "../../shared/runtime.ts";
+import type { OpenRehearsal } from "./job.ts";
+import { sendDigestIfDue } from "./send-digest.ts";
+
+const POLL_INTERVAL_MS = 1000;
+const DRAW_INTERVAL_MS = 3000;
+const DIGEST_INTERVAL_MS = 600_000;
+
+/** Backtests, the draw of audits and the weekly digest. */
+export function startProof(runtime: Runtime, openRehearsal: OpenRehearsal): Stoppable {
+  const { db, log, settings } = runtime;
+  const parts = [
+    startBacktests(runtime, openRehearsal),
+    repeat("draw audits", DRAW_INTERVAL_MS, log, () =>
+      drawAudits(db, settings.current().settings.audits.share),
+    ),
+    repeat("send the digest", DIGEST_INTERVAL_MS, log, () => sendDigestIfDue(runtime, new Date())),
+  ];
+  return { stop: () => stopAll(parts) };
+}
+
+/** Works on one backtest at a time, or on `onlyId` alone. A lease keeps each to one process. */
+export function startBacktests(
+  runtime: Runtime,
+  openRehearsal: OpenRehearsal,
+  onlyId: number | null = null,
+): Stoppable {
+  const { db, env, log } = runtime;
+  const stopping = new AbortController();
+  const leaseEnd = `now() + ${env.leaseMs} * interval '1 millisecond'`;
+
+  async function work(id: number, lease: string): Promise<void> {
+    const lost = new AbortController();
+    const signal = AbortSignal.any([stopping.signal, lost.signal]);
+    const renewing = repeat("hold a backtest", Math.min(POLL_INTERVAL_MS, env.leaseMs / 3), log, async () => {
+      const held = await db.query(
+        `UPDATE backtests SET leased_until = ${leaseEnd} WHERE id = $1 AND lease = $2 AND NOT stopped RETURNING id`,
+        [id, lease],
+      );
+      if (held.length === 0) lost.abort();
+    });
+    try {
+      const { runBacktest } = await import("./run-backtest.ts");
+      await runBacktest(runtime, id, openRehearsal, signal);
+    } catch (err) {
+      if (signal.aborted) return;
+      log.warn({ err, backtest: id }, "A backtest stopped");
+      await db.query("UPDATE backtests SET stopped = true, error = $2 WHERE id = $1", [id, messageOf(err)]);
+    } finally {
+      await renewing.stop();
+      await db.query("UPDATE backtests SET lease = NULL, leased_until = NULL WHERE id = $1 AND lease = $2", [
+        id,
+        lease,
+      ]);
+    }
+  }
+
+  const polling = repeat("run backtests", POLL_INTERVAL_MS, log, async () => {
+    const lease = randomUUID();
+    const [claimed] = await db.query<{ id: number }>(
+      `UPDATE backtests SET lease = $1, leased_until = ${leaseEnd} WHERE id = (
+         SELECT id FROM backtests WHERE phase IN ('reading', 'pairing', 'replaying') AND NOT stopped
+           AND coalesce(leased_until < now(), true) AND coalesce(id = $2, true)
+         ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED)
+       RETURNING id`,
+      [lease, onlyId],
+    );
+    if (claimed) await work(claimed.id, lease);
+  });
+  return {
+    stop() {
+      stopping.abort();
+      return polling.stop();
+    },
+  };
+}

@@ -1,0 +1,50 @@
+import { loadBacktest, type Backtest } from "../../shared/backtest/backtest.ts";
+import { json } from "../../shared/database/database.ts";
+import type { Runtime } from "../../shared/runtime.ts";
+import { estimateCost } from "./estimate-cost.ts";
+import { findGaps } from "./find-gaps.ts";
+import type { Job, OpenRehearsal } from "./job.ts";
+import { pairAnswers } from "./pair-answers.ts";
+import { readMailbox } from "./read-mailbox.ts";
+import { replayMessages } from "./replay-messages.ts";
+
+/** Takes a backtest from the phase that it is in to its end, or to its estimate. Each phase can be run again. */
+export async function runBacktest(
+  runtime: Runtime,
+  id: number,
+  openRehearsal: OpenRehearsal,
+  signal: AbortSignal,
+): Promise<void> {
+  const { db, env } = runtime;
+  const { settings } = await runtime.settings.fresh();
+  const backtest = await loadBacktest(db, id);
+  const job: Job = { runtime, settings, backtest, signal };
+  const enter = async (phase: Backtest["phase"]): Promise<void> => {
+    signal.throwIfAborted();
+    await db.query("UPDATE backtests SET phase = $2 WHERE id = $1", [id, phase]);
+  };
+
+  if (backtest.phase === "reading") {
+    await readMailbox(job);
+    await enter("pairing");
+  }
+  if (backtest.phase !== "replaying") await pairAnswers(job);
+
+  const rehearsal = await openRehearsal(settings);
+  try {
+    if (backtest.useModel && env.model && !backtest.estimate) {
+      const estimate = await estimateCost(job, rehearsal);
+      await db.query("UPDATE backtests SET phase = 'estimated', estimate = $2 WHERE id = $1", [
+        id,
+        json(estimate),
+      ]);
+      return;
+    }
+    await enter("replaying");
+    await replayMessages(job, rehearsal);
+  } finally {
+    await rehearsal.stop();
+  }
+  await findGaps(job);
+  await enter("done");
+}

@@ -1,0 +1,22 @@
+import { TriagedeskError } from "../../../shared/errors.ts";
+import type { Runtime } from "../../../shared/runtime.ts";
+import type { Settings } from "../../../shared/settings/settings.ts";
+import { loadOutcomes } from "../model-confidence.ts";
+import { openEncoder } from "../open-encoder.ts";
+import { loadLearnedExamples } from "../train-local.ts";
+import type { Knowledge } from "./open-examiner.ts";
+
+/** What a classifier would know under these settings. Like the live one, it does without a missing encoder. */
+export async function loadKnowledge(
+  { db, env, log }: Runtime,
+  settings: Settings,
+  live: Settings,
+): Promise<Knowledge> {
+  const { encoder, problem } = await openEncoder(settings.classifier.encoder, env);
+  // A proposed encoder that cannot be had would otherwise be judged by results that are not its own.
+  if (problem && settings.classifier.encoder !== live.classifier.encoder) {
+    throw new TriagedeskError("encoder_unavailable", problem);
+  }
+  if (problem) log.warn(problem);
+  return { settings, encoder, learned: await loadLearnedExamples(db), outcomes: await loadOutcomes(db) };
+}

@@ -1,0 +1,23 @@
+import { createHash } from "node:crypto";
+import type { Settings } from "../../../shared/settings/settings.ts";
+import type { Example, LocalClassifier, TrainingOptions } from "../local/train-classifier.ts";
+import { trainLocal } from "../train-local.ts";
+
+export type Train = (settings: Settings, learned: Example[]) => Promise<LocalClassifier>;
+
+/** Keeps the last model, so that the one trained to screen new examples is the one that then serves. */
+export function rememberTraining(optionsNow: () => TrainingOptions): Train {
+  let last: { key: string; model: LocalClassifier } | undefined;
+  return async (settings, learned) => {
+    const options = optionsNow();
+    const known = new Set(settings.categories.map(({ id }) => id));
+    const rows = learned
+      .filter(({ label }) => known.has(label))
+      .map((row) => [row.text, row.label, !!row.traffic]);
+    const key = createHash("sha256")
+      .update(JSON.stringify([options.encoder?.name, settings.categories, rows]))
+      .digest("hex");
+    if (last?.key !== key) last = { key, model: await trainLocal(settings, learned, options) };
+    return last.model;
+  };
+}

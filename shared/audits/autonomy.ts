@@ -1,0 +1,105 @@
+import { lockName, type Queryable } from "../database/database.ts";
+import { raiseNotice } from "../notices/raise-notice.ts";
+import { ALWAYS_REVIEWED, type Category } from "../settings/sections/categories.ts";
+import { findCategory, type Settings } from "../settings/settings.ts";
+import { percent, rateOf } from "../statistics/rate.ts";
+import { rightsNeeded, weighRecord } from "../statistics/weigh-record.ts";
+import type { Autonomy } from "./figures.ts";
+
+interface Verdict {
+  right: boolean;
+  /** It went out by itself, and was drawn at random. */
+  acted: boolean;
+}
+
+/** Each category that could act by itself, with what its record shows. */
+export async function readAutonomy(db: Queryable, settings: Settings): Promise<Autonomy[]> {
+  const { targetPrecision } = settings.audits;
+  const demoted = await db.query<{ category: string; reason: string }>("SELECT * FROM demoted_categories");
+  const able = settings.categories.filter(
+    ({ id, whenConfident }) => whenConfident !== "review" && !ALWAYS_REVIEWED.includes(id),
+  );
+  const rows: Autonomy[] = [];
+  for (const category of able) {
+    const demotion = demoted.find((row) => row.category === category.id)?.reason ?? null;
+    const rights = (await loadRecord(db, settings, category)).map(({ right }) => right);
+    const standing = weighRecord(rights, targetPrecision);
+    rows.push({
+      category: category.id,
+      mode: category.mode,
+      threshold: category.threshold ?? settings.threshold,
+      demotion,
+      precision: rateOf(rights.filter(Boolean).length, rights.length),
+      standing,
+      rightsNeeded: rightsNeeded(rights, targetPrecision),
+      promote: standing === "meets" && (demotion !== null || category.mode !== "auto"),
+    });
+  }
+  return rows;
+}
+
+/** Sends a category back to review if its audits show that it misses the target. */
+export async function demoteIfMissing(tx: Queryable, settings: Settings, id: string): Promise<boolean> {
+  const category = findCategory(settings, id);
+  if (!category) return false;
+  // Otherwise two verdicts given together would each be weighed without the other.
+  await lockName(tx, `autonomy ${id}`);
+  const rights = (await loadRecord(tx, settings, category))
+    .filter(({ acted }) => acted)
+    .map(({ right }) => right);
+  const { targetPrecision } = settings.audits;
+  if (weighRecord(rights, targetPrecision) !== "misses") return false;
+
+  const latest = rights.slice(-50);
+  const wrong = latest.filter((right) => !right).length;
+  const reason = `${wrong} of its last ${latest.length} audits were wrong, which misses the target of ${percent(targetPrecision)}.`;
+  const added = await tx.query(
+    "INSERT INTO demoted_categories (category, reason) VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING category",
+    [id, reason],
+  );
+  if (added.length === 0) return false;
+  await beginTrial(tx, id);
+  await raiseNotice(tx, {
+    type: "category.demoted",
+    text: `The category ${id} is back in review: ${reason}`,
+    data: { category: id },
+  });
+  return true;
+}
+
+/** Lets a demoted category act again, on a fresh record. */
+export async function liftDemotion(tx: Queryable, id: string): Promise<void> {
+  const lifted = await tx.query("DELETE FROM demoted_categories WHERE category = $1 RETURNING category", [
+    id,
+  ]);
+  if (lifted.length > 0) await beginTrial(tx, id);
+}
+
+async function beginTrial(tx: Queryable, id: string): Promise<void> {
+  await tx.query(
+    "INSERT INTO category_trials VALUES ($1, now()) ON CONFLICT (category) DO UPDATE SET since = now()",
+    [id],
+  );
+}
+
+/**
+ * Verdicts on what the category did or would have done at its present threshold: audits, and reviews of mail that
+ * only the mode held back. In a review, a draft that the agent changed counts as wrong.
+ */
+function loadRecord(db: Queryable, settings: Settings, { id, threshold }: Category): Promise<Verdict[]> {
+  return db.query<Verdict>(
+    `SELECT "right", acted FROM (
+       SELECT d.id, confidence, d.created_at, judged_at, verdict = 'right' AS "right", acted
+       FROM audits JOIN decisions d ON d.id = decision_id WHERE category = $1 AND verdict IS NOT NULL
+       UNION ALL
+       SELECT id, confidence, created_at, created_at,
+         true_category = category AND NOT EXISTS (SELECT FROM replies WHERE decision_id = d.id AND edited), false
+       FROM decisions d
+       WHERE category = $1 AND auto_outcome <> 'review' AND outcome = 'review' AND true_category IS NOT NULL
+         AND NOT reasons @> '[{"code": "shadow"}]') verdicts
+     WHERE confidence >= $2
+       AND created_at >= coalesce((SELECT since FROM category_trials WHERE category = $1), '-infinity')
+     ORDER BY judged_at, id`,
+    [id, threshold ?? settings.threshold],
+  );
+}

@@ -1,0 +1,46 @@
+import type { Queryable } from "../database/database.ts";
+import { TriagedeskError } from "../errors.ts";
+import { readOptionsFor } from "../settings/read-options.ts";
+import { findMailbox, type Settings } from "../settings/settings.ts";
+import { createBacktest, deleteBacktest, loadBacktest, type BacktestRequest } from "./backtest.ts";
+import { readPastMail, storePastMail, type PastMessage } from "./past-mail.ts";
+
+const BATCH = 100;
+
+/** Makes a backtest from an export. Mail from the request's `mailbox` is the team's, connected or not. */
+export async function importMail(
+  db: Queryable,
+  settings: Settings,
+  request: BacktestRequest & { file: string },
+  messages: AsyncIterable<{ raw: Buffer }>,
+): Promise<number> {
+  const id = await createBacktest(db, settings, request);
+  try {
+    const { mailbox, since } = await loadBacktest(db, id);
+    const known = readOptionsFor(settings, findMailbox(settings, mailbox));
+    const options = {
+      ...known,
+      ownAddresses: [...(known.ownAddresses ?? []), ...(mailbox ? [mailbox] : [])],
+    };
+    const batch: PastMessage[] = [];
+    let isMail = false;
+    for await (const { raw } of messages) {
+      const rows = await readPastMail(raw, options);
+      isMail ||= rows.some(({ customer }) => customer !== "");
+      batch.push(...rows.filter(({ receivedAt }) => !since || receivedAt >= since));
+      if (batch.length >= BATCH) await storePastMail(db, id, batch.splice(0));
+    }
+    if (!isMail) {
+      throw new TriagedeskError(
+        "bad_file",
+        `${request.file} holds no customer's mail. Export the mailbox as mbox.`,
+      );
+    }
+    await storePastMail(db, id, batch);
+    await db.query("UPDATE backtests SET phase = 'pairing' WHERE id = $1", [id]);
+    return id;
+  } catch (error) {
+    await deleteBacktest(db, id);
+    throw error;
+  }
+}

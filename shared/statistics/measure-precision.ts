@@ -1,0 +1,76 @@
+import { z } from "zod";
+import { binomialInterval } from "./intervals.ts";
+import { rateOf, rateSchema } from "./rate.ts";
+
+const THRESHOLDS = Array.from({ length: 50 }, (_, step) => (50 + step) / 100);
+/** Past this many labels, a precision so near the target is not worth proving. */
+const MOST_LABELS = 5000;
+
+export interface Scored {
+  confidence: number;
+  right: boolean;
+  /** No guard but the threshold stands in its way. */
+  eligible: boolean;
+}
+
+const adviceSchema = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("recommended"), threshold: z.number() }),
+  z.object({
+    kind: z.literal("too_few"),
+    moreLabels: z.number().describe("At least, if all goes as so far"),
+  }),
+  z.object({ kind: z.literal("out_of_reach") }),
+]);
+export type Advice = z.infer<typeof adviceSchema>;
+
+export const measurementSchema = z.object({
+  labelled: z.number(),
+  points: z
+    .array(z.object({ threshold: z.number(), precision: rateSchema }))
+    .describe("Coverage is precision.of over labelled"),
+  advice: adviceSchema,
+});
+export type Measurement = z.infer<typeof measurementSchema>;
+
+/** `rows` are a random sample, each scored by a model that had not learned from it. */
+export function measurePrecision(rows: Scored[], target: number): Measurement {
+  const points = THRESHOLDS.map((threshold) => {
+    const automatic = rows.filter(({ eligible, confidence }) => eligible && confidence >= threshold);
+    return { threshold, precision: rateOf(automatic.filter(({ right }) => right).length, automatic.length) };
+  });
+  return { labelled: rows.length, points, advice: advise(points, rows.length, target) };
+}
+
+/** The lowest threshold whose whole interval meets the target. */
+function advise(points: Measurement["points"], labelled: number, target: number): Advice {
+  const proven = points.filter(({ precision }) => precision.low >= target);
+  // Thresholds that pass the same messages have the same evidence, which is only for the highest of them.
+  const lowest = proven.findLast(({ precision }) => precision.of === proven[0]!.precision.of);
+  if (lowest) return { kind: "recommended", threshold: lowest.threshold };
+
+  const hopeful = points.map(({ precision }) => precision).filter(({ of, high }) => of > 0 && high > target);
+  // With nothing automatic yet, the best that can follow is that everything is, and is right.
+  const prospects =
+    points[0]!.precision.of === 0 && labelled < labelsNeeded(0, 0, 1, 0, target)
+      ? [labelsNeeded(0, 0, 1, 0, target)]
+      : hopeful.map(({ count, of }) => {
+          const errorRate = count / of > target ? 1 - count / of : (1 - target) / 2;
+          return labelsNeeded(count, of, of / labelled, errorRate, target);
+        });
+  const moreLabels = Math.min(...prospects);
+  return moreLabels <= MOST_LABELS ? { kind: "too_few", moreLabels } : { kind: "out_of_reach" };
+}
+
+function labelsNeeded(
+  right: number,
+  automatic: number,
+  coverage: number,
+  errorRate: number,
+  target: number,
+): number {
+  for (let more = 1; more <= MOST_LABELS * coverage; more += Math.ceil(more / 20)) {
+    const { low } = binomialInterval(right + Math.round(more * (1 - errorRate)), automatic + more);
+    if (low >= target) return Math.ceil(more / coverage);
+  }
+  return Infinity;
+}
