@@ -87,7 +87,7 @@ async function stayConnected(
   try {
     const inbox = await connect(mailbox.imap.folder);
     let sent: Folder | null = null;
-    for (;;) {
+    for (let first = true; ; first = false) {
       const changed = new Promise<void>((resolve) => (markChanged = resolve));
       if (clients.some(({ usable }) => !usable)) {
         throw new TriagedeskError("connection_lost", "The IMAP server closed the connection.", {
@@ -101,6 +101,7 @@ async function stayConnected(
       }
       await syncMailbox(inbox, sent);
       await synced();
+      if (first) runtime.log.info({ mailbox: mailbox.address }, "Watching a mailbox");
       for (const client of clients) client.idle().catch(wake);
       // IDLE can fall silent without an error, and some servers lack it.
       const poll = setTimeout(wake, mailbox.pollSeconds * 1000);
