@@ -1,5 +1,5 @@
 // How often an article goes out by itself, rightly and wrongly, with no language model.
-// npx tsx bench/articles.ts [--set tuning|held-out] [--encoder NAME|none] [--unanswered FILE] [--list]
+// npx tsx bench/articles.ts [--set shop|notes-app|meal-kits] [--encoder NAME|none] [--unanswered FILE] [--list]
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
@@ -11,19 +11,24 @@ import { readEnvironment } from "../shared/environment.ts";
 import { parseSettings } from "../shared/settings/settings.ts";
 import { detectLanguage } from "../shared/text/detect-language.ts";
 
-const FOLDERS = { tuning: "../demo/articles", "held-out": "articles/notes-app" };
+// The rules were tuned on the first two. Look only at the totals of the last, or it stops being a test.
+const SETS = ["shop", "notes-app", "meal-kits"] as const;
 /** `heading` is that of the passage that answers it, or null when none does. */
-const rowSchema = z.object({ text: z.string(), heading: z.string().nullable().default(null) });
+const rowSchema = z.object({
+  subject: z.string().default(""),
+  text: z.string(),
+  heading: z.string().nullable().default(null),
+});
 
 const { values } = parseArgs({
   options: {
-    set: { type: "string", default: "held-out" },
+    set: { type: "string", default: "meal-kits" },
     encoder: { type: "string", default: "none" },
     unanswered: { type: "string" },
     list: { type: "boolean", default: false },
   },
 });
-const set = z.enum(["tuning", "held-out"]).parse(values.set);
+const set = z.enum(SETS).parse(values.set);
 const beside = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 const rows = readFileSync(values.unanswered ?? beside(`articles/${set}.jsonl`), "utf8")
   .trim()
@@ -34,14 +39,17 @@ const env = readEnvironment();
 const { encoder } = values;
 // The search carries on without an encoder that fails to load, which would pass for a measurement of it.
 if (encoder !== "none") await loadEncoder(encoder === "default" ? DEFAULT_ENCODER : encoder, env);
-const settings = parseSettings({ knowledge: { path: beside(FOLDERS[set]) }, classifier: { encoder } });
+const settings = parseSettings({
+  knowledge: { path: beside(set === "shop" ? "../demo/articles" : `articles/${set}`) },
+  classifier: { encoder },
+});
 const articles = openArticles({ env });
 await articles.ready(settings);
 
 const tallies: Record<string, Record<string, number>> = {};
-for (const { text, heading } of rows) {
+for (const { subject, text, heading } of rows) {
   const language = detectLanguage(text);
-  const { best, strong, relevant } = await articles.search({ subject: "", text }, language, settings);
+  const { best, strong, relevant } = await articles.search({ subject, text }, language, settings);
   const right = best !== null && headingOf(best) === heading;
   const counts = {
     answerable: heading !== null,
@@ -52,7 +60,7 @@ for (const { text, heading } of rows) {
     unanswered: heading === null,
     "sent anyway": strong && heading === null,
   };
-  for (const group of ["all", language]) {
+  for (const group of ["all", language, subject === "" ? "bare questions" : "whole mails"]) {
     const tally = (tallies[group] ??= {});
     for (const [name, counted] of Object.entries(counts)) tally[name] = (tally[name] ?? 0) + Number(counted);
   }

@@ -24,7 +24,8 @@ export function draftFromArticle(
     });
   }
   return {
-    text: url ? `${quoted}\n\n${wording.say("article_link", { link: url })}` : quoted,
+    text: quoted,
+    citations: url ? wording.say("article_link", { link: url }) : undefined,
     language: wording.language,
     purpose: "answer",
     writtenBy: "article",

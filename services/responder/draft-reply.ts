@@ -148,7 +148,7 @@ function frame(body: Body, wording: Wording, checks: Checked[]): CheckedDraft {
   const { language, purpose, writtenBy, cited, notice } = body;
   const opening = notice === undefined ? `${wording.greeting}\n\n` : "";
   return {
-    text: `${opening}${body.text}\n\n${wording.signature}`.trimEnd(),
+    text: opening + [body.text, body.citations, wording.signature].filter(Boolean).join("\n\n"),
     notice: notice ?? wording.say("reach_a_person"),
     language,
     purpose,

@@ -85,7 +85,8 @@ export async function draftWithModel(
   return {
     ok: true,
     body: {
-      text: [text, links.join("\n")].join("\n\n").trim(),
+      text,
+      citations: links.join("\n"),
       language,
       purpose: recorded?.purpose ?? (answered ? "answer" : "acknowledgement"),
       writtenBy: "model",

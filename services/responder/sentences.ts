@@ -5,7 +5,7 @@ export interface Span {
 }
 
 // A full stop ends a sentence only before a space, so that links and amounts stay whole.
-const SENTENCE = /[^\s].*?(?:[.!?]+["'”’)]*(?=\s|$)|[。！？]+[”」）]*|[!?]+(?=[^\p{ASCII}])|$)/gmu;
+const SENTENCE = /[^\s].*?(?:[.!?]["'”’)]{0,3}(?=\s|$)|[。！？]+[”」）]*|[!?](?=[^\p{ASCII}])|$)/gmu;
 
 export function sentencesOf(text: string): Span[] {
   return Array.from(text.matchAll(SENTENCE), ({ 0: sentence, index }) => ({

@@ -31,6 +31,13 @@ test.each([
     "2 years",
     "en/returns-and-warranty",
   ],
+  [
+    "en",
+    "Hello,\n\nOur quarter is closing. Where can I download past invoices? I couldn't find them.\n\nRegards,\nDana Price",
+    "PDF",
+    "en/payments",
+  ],
+  ["zh", "你好，我第一次在你们这里买东西，请问都支持哪些付款方式呢？", "支付宝", "zh/payments"],
   ["en", "HOW LONG IS THE WARRANTY", "2 years", "en/returns-and-warranty"],
   ["zh", "请问在哪里可以下载发票？", "PDF", "zh/payments"],
 ])("in %s, %j is answered with its passage and link", async (language, question, answer, page) => {
@@ -49,6 +56,13 @@ test.each([
   ["en", "How do I reset my password? Do you sell gift cards?"],
   ["en", "I changed my email address."],
   ["en", ""],
+  ["en", "How do I change my address?"],
+  ["en", "When will I get my card?"],
+  ["en", "The tent is muddy. How do I wash it?"],
+  ["en", "If I live in Brazil, how much does shipping cost?"],
+  ["en", "Who deleted my account?"],
+  ["en", "Was my password reset?"],
+  ["ja", "保証をやめたいです。"],
   ["zh", "发票下载不了。"],
   ["ja", "領収書がダウンロードできません。"],
   ["ja", "ランタンはいくらですか？"],
@@ -60,6 +74,16 @@ test("a question in the subject alone is answered", async () => {
   expect(
     (await draftFor(ARTICLES, { text: "", inquiry: { subject: "How long is the warranty?" } })).outcome,
   ).toBe("send");
+});
+
+test("an article on refunds can be quoted, with its title and link", async () => {
+  const path = aFolder({
+    "refund.md": "# Getting a refund\nSend the item back. We will refund the card that paid.",
+  });
+  const settings = { knowledge: { path, baseUrl: "https://example.test/help" } };
+  const { text, codes } = await draftFor(ARTICLES, { text: "How do I get a refund?", settings });
+  expect(text).toMatch(/"Getting a refund"[^]*We will refund[^]*help\/refund/);
+  expect(codes).toEqual([]);
 });
 
 test("a follow-up is not answered by quotation", async () => {

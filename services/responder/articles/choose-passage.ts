@@ -2,12 +2,13 @@ import { findTroubles } from "./find-troubles.ts";
 import type { Passage } from "./passages.ts";
 import type { Match } from "./rank-passages.ts";
 import type { Question } from "./read-question.ts";
+import { askedTerms } from "./terms.ts";
 
-// Chosen on the tuning set of bench/articles.ts.
+// Chosen on the tuning sets of bench/articles.ts.
 const RELEVANT_SCORE = 0.1;
 const SUGGESTED_SCORE = 0.5;
 const MIN_COVERED = 0.9;
-const MIN_ON_TOPIC = 0.3;
+const MIN_ON_TOPIC = { inHeadings: 0.3, inText: 0.55, oneWord: 0.6 };
 const MIN_SIMILARITY = 0.35;
 const MIN_LEAD = 0.15;
 const MAX_RELEVANT = 5;
@@ -36,14 +37,21 @@ export function choosePassage(matches: Match[], question: Question, language: st
 }
 
 /** Embeddings put "Do you ship to Brazil?" as near a passage as "to Canada?", so they may veto but never vouch. */
-function answers({ passage, covered, onTopic, similarity }: Match, question: Question): boolean {
+function answers({ passage, covered, labelled, onTopic, similarity }: Match, question: Question): boolean {
   const named = findTroubles([passage.title, ...passage.headings, passage.text].join("\n"));
+  // A passage that only mentions the subject on its way to another is no answer, and one word is no subject.
+  const needed =
+    askedTerms(question.asked).length < 2
+      ? MIN_ON_TOPIC.oneWord
+      : labelled >= MIN_COVERED
+        ? MIN_ON_TOPIC.inHeadings
+        : MIN_ON_TOPIC.inText;
   return (
     passage.whole &&
     !question.needsPerson &&
     question.troubles.every((trouble) => named.includes(trouble)) &&
     covered >= MIN_COVERED &&
-    onTopic >= MIN_ON_TOPIC &&
+    onTopic >= needed &&
     (similarity ?? 1) >= MIN_SIMILARITY
   );
 }

@@ -23,6 +23,8 @@ export interface Match {
   passage: Passage;
   /** The share of the question's words that the passage has. Rare words count for more. */
   covered: number;
+  /** The share of the question's words that are in its title and headings. */
+  labelled: number;
   /** The share of its own heading's words that the message has. */
   onTopic: number;
   /** In meaning: 0 for an unrelated passage, 1 for the same words. Null without embeddings. */
@@ -74,7 +76,7 @@ export function rankPassages(
       const similarity = similarityTo(passage);
       const words = 0.4 * covered + 0.2 * context + 0.2 * labelled + 0.2 * onTopic;
       const score = similarity === null ? words : (words + similarity) / 2;
-      return { passage, covered, onTopic, similarity, score };
+      return { passage, covered, labelled, onTopic, similarity, score };
     })
     .sort((one, other) => other.score - one.score);
 }

@@ -11,23 +11,26 @@ const FILLER = words(
   into is it its ive just kind kindly know let like ll may me might mine morning much must my need normally of offer ok okay on
   or our ours please pls possible possibly provide question quick re really regarding regards roughly s shall should so some somehow someone something
   somewhere support t team tell than thank thanks that the their them then there these they this those to typically up us usually ve d m
-  very want wanted was way we were what whats when where whether which who will wish with wonder wondering would you your yours
-  use using getting many copy certain
+  very want wanted was way we were what whats when where whether which will wish with wonder wondering would you your yours
+  use using getting many copy certain step steps details instructions process procedure option options past previous last lasts
+  own now first able allowed safe easiest simply show point direct guide clarify confirm curious interested learn see
   的 了 吗 嗎 呢 吧 啊 呀 哦 我 你 您 们 們 我们 我們 你们 你們 我的 你的 是 在 有 和 与 或 就 都 也 还 還 要 想 我想 我要 能 会 會 可 请 請 问 問
   请问 請問 你好 您好 好 谢谢 謝謝 感谢 麻烦 麻煩 一下 下 可以 能否 是否 能不能 可不可以 有没有 有沒有 是不是 怎么 怎麼 怎样 怎樣 怎么样 如何 什么 什麼
   哪里 哪裡 哪儿 哪些 哪 在哪 这 這 那 这个 這個 那个 个 個 一个 一個 把 给 給 到 用 办 辦 怎么办 需要 知道 告诉 咨询 了解 应该 该 得 才 才能 大概 一般 支持 提供 进行 操作 里 的话 如果 么
-  私 教 願 方法 方 場合 可能 世話 質問 確認 何 思 知 頂 下 致 御社 貴社 幸 失礼 連絡 仕方 出来 手順 対応 必要 大丈夫 获取 多少`,
+  私 教 願 方法 方 場合 可能 世話 質問 確認 何 思 知 頂 下 致 御社 貴社 幸 失礼 連絡 仕方 出来 手順 対応 必要 大丈夫 获取 多少
+  教示 手続 考 回答 案内 恐 手数 詳 具体 的 直接 步骤 步驟 流程 请教 請教 问问 款 这款 这些 这里 这边 我吗 客 服 客服 具体 到底 目前 现在 想要 要用 帮 帮忙 告知`,
 );
 // Everyday ways to say one thing at any support desk. Each becomes the first, in questions and articles alike.
 const SAME_MEANING: [string, RegExp][] = [
   ["not", /\b(?:cannot|can['’]?t|won['’]?t|(?:do|does|did|is|was|are|has|have|could)n['’]?t)\b/g],
-  ["email", /\be-mail/g],
+  ["email", /\be-?mail(?: address(?:es)?)?/g],
   ["login", /\b(?:log|sign)(?:ging|ing|ged|ed)?[ -]?(?:in|on|into)\b/g],
   ["forgot", /\b(?:forg[eo]t(?:ten)?|not remember|lost(?= (?:my |your |a )?password))\b/g],
   ["change", /\b(?:updat|modify|edit|amend)(?:e|ed|es|ing)?\b/g],
   ["enable", /\b(?:(?:turn|switch)(?: it| them)? on|activate)\b/g],
   ["disable", /\b(?:(?:turn|switch)(?: it| them)? off|deactivate)\b/g],
-  ["cost", /\b(?:how much|prices?|pricing|fees?)\b/g],
+  ["cost", /\b(?:how much|prices?|pricing|fees?|(?<=you )charge(?= for))\b/g],
+  ["usa", /\bunited states\b/g],
   ["warranty", /\bguarantee\b/g],
   ["international", /\b(?:internationally|abroad|overseas)\b/g],
   ["pay", /\bpaid\b/g],
@@ -36,6 +39,7 @@ const SAME_MEANING: [string, RegExp][] = [
   ["账户", /账号|帐号|帐户|帳號|帳戶/g],
   ["忘记", /忘了|忘掉|忘記/g],
   ["重置", /重设|重設|找回(?=密)/g],
+  ["停止", /やめ|止め/g],
   ["再設定", /リセット/g],
   [" cost ", /多少[钱錢]|价格|價格|费用|費用|いくら|料金|価格|値段/g],
   [
@@ -78,6 +82,7 @@ export function offeredTerms(text: string): Set<string> {
 export function normalise(text: string): string {
   const plain = text
     .normalize("NFKC")
+    .replace(/\bU\.?S\b/g, "USA")
     .toLowerCase()
     .replace(/https?:\/\/[!-~]+/g, " ");
   return SAME_MEANING.reduce((result, [word, others]) => result.replace(others, word), plain);

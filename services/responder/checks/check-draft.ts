@@ -74,7 +74,10 @@ export function unprovenClaims({ text, cited, writtenBy }: Body, finding: Findin
   // A model could lift "We will refund you" from the conditions round it.
   const isQuoted = (sentence: string, claim: Claim): boolean =>
     quoted.has(sentence.trim()) && !(writtenBy === "model" && claim === "refunded");
-  const unproven = findClaims(text).filter(
+  // Naming the article "Getting a refund" promises none.
+  const title = writtenBy === "article" ? cited[0]?.title : undefined;
+  const untitled = title ? text.replace(title, "#".repeat(title.length)) : text;
+  const unproven = findClaims(untitled).filter(
     ({ text: sentence, claim }) => !allowed.has(claim) && !isQuoted(sentence, claim),
   );
   return unproven
