@@ -5,13 +5,12 @@ import type { EncoderReply, EncoderRequest } from "./encoder-process.ts";
 import type { ModelSource } from "./prepare-model.ts";
 import { startProcess } from "./start-worker.ts";
 
-type Answer = Extract<EncoderReply, { layers: unknown }>;
+type Answer = Extract<EncoderReply, { vectors: unknown }>;
 
 export interface EncoderConnection {
   fingerprint: string;
-  /** The vectors of one text, which show how many layers there are and how wide. */
-  sample: Float32Array[];
-  embed(texts: string[]): Promise<Float32Array[][]>;
+  width: number;
+  embed(texts: string[]): Promise<Float32Array[]>;
 }
 
 /**
@@ -55,14 +54,14 @@ export async function connectEncoder(
     return ask(child, { source });
   };
 
-  const { fingerprint, layers } = await open();
+  const { fingerprint, vectors } = await open();
   return {
     fingerprint,
-    sample: layers[0]!,
+    width: vectors[0]!.length,
     embed(texts) {
       const turn = queue.then(async () => {
         if (!child?.connected) await open();
-        return (await ask(child!, { texts })).layers;
+        return (await ask(child!, { texts })).vectors;
       });
       queue = turn.catch(() => {});
       return turn;

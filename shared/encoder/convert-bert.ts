@@ -17,7 +17,7 @@ export const bertConfigSchema = z.object({
 
 /**
  * Writes a BERT or XLM-RoBERTa model as ONNX with 8-bit weights. The graph has no attention mask, so the texts
- * of a batch must be equally long. Beside the usual output it gives `layer_means`, each layer's mean token.
+ * of a batch must be equally long.
  */
 export function convertBert(
   config: z.infer<typeof bertConfigSchema>,
@@ -28,12 +28,11 @@ export function convertBert(
   const graph = new OnnxGraph(onnxFile);
   const floats = (name: string): string => graph.constant(tensor(name).read(), tensor(name).shape);
 
-  const normalise = (name: string, left: string, right: string, output?: string): string =>
+  const normalise = (name: string, left: string, right: string): string =>
     graph.apply(
       "com.microsoft:SkipLayerNormalization",
       [left, right, floats(`${name}.LayerNorm.weight`), floats(`${name}.LayerNorm.bias`)],
       { epsilon: config.layer_norm_eps },
-      output,
     );
 
   const project = (name: string, input: string): string => {
@@ -79,7 +78,6 @@ export function convertBert(
   ]);
 
   let state = normalise("embeddings", wordVectors, places);
-  const states = [state];
   for (let layer = 0; layer < config.num_hidden_layers; layer++) {
     const name = `encoder.layer.${layer}`;
     const attention = graph.apply(
@@ -94,16 +92,8 @@ export function convertBert(
     );
     const widened = graph.apply("com.microsoft:Gelu", [project(`${name}.intermediate.dense`, state)]);
     state = normalise(`${name}.output`, project(`${name}.output.dense`, widened), state);
-    states.push(state);
   }
-  const pooled = states.map((s) => graph.apply("ReduceMean", [s], { axes: [1] }));
-  graph.save(
-    ["input_ids"],
-    [
-      graph.apply("Identity", [state], {}, "last_hidden_state"),
-      graph.apply("Concat", pooled, { axis: 1 }, "layer_means"),
-    ],
-  );
+  graph.save(["input_ids"], [graph.apply("Identity", [state], {}, "last_hidden_state")]);
 }
 
 function quantise(tensor: StoredTensor, blockSize: number): { bytes: Uint8Array; scales: Float32Array } {

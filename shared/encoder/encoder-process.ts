@@ -5,9 +5,9 @@ export type EncoderRequest = { source: ModelSource } | { texts: string[] };
 export type EncoderReply =
   | { progress: [doneBytes: number, totalBytes: number] }
   | { problem: string }
-  | { fingerprint: string; layers: Float32Array[][] };
+  | { fingerprint: string; vectors: Float32Array[] };
 
-let embed: (texts: string[]) => Promise<Float32Array[][]>;
+let embed: (texts: string[]) => Promise<Float32Array[]>;
 let fingerprint: string;
 
 function reply(message: EncoderReply): void {
@@ -15,7 +15,7 @@ function reply(message: EncoderReply): void {
 }
 
 async function answer(request: EncoderRequest): Promise<EncoderReply> {
-  if ("texts" in request) return { fingerprint, layers: await embed(request.texts) };
+  if ("texts" in request) return { fingerprint, vectors: await embed(request.texts) };
 
   // Both need optional packages, whose absence should show before anything is downloaded.
   const { prepareModel } = await import("./prepare-model.ts");
@@ -28,7 +28,7 @@ async function answer(request: EncoderRequest): Promise<EncoderReply> {
   });
   fingerprint = model.fingerprint;
   embed = await openModel(model);
-  return { fingerprint, layers: await embed(["a"]) };
+  return { fingerprint, vectors: await embed(["a"]) };
 }
 
 function describe(error: unknown): string {

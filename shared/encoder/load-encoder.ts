@@ -40,18 +40,18 @@ export function loadEncoder(name: string, options: LoadEncoderOptions): Promise<
 
 async function openEncoder(source: ModelSource, onProgress: DownloadProgress): Promise<Encoder> {
   const model = await connectEncoder(source, onProgress);
-  const cache = await openVectorCache(join(source.cacheDir, "vectors", model.fingerprint), model.sample);
+  const cache = await openVectorCache(join(source.cacheDir, "vectors", model.fingerprint), model.width);
 
-  const embedLayers = async (wholeTexts: string[], keep = false): Promise<Float32Array[][]> => {
+  const embed = async (wholeTexts: string[], keep = false): Promise<Float32Array[]> => {
     const texts = wholeTexts.map(clipText);
     const found = new Map(texts.map((text) => [text, cache.get(text)]));
     // In order of length, more of a turn's texts can share a batch.
     const missing = [...found.keys()].filter((text) => !found.get(text)).sort((a, b) => a.length - b.length);
     while (missing.length > 0) {
       const turn = missing.splice(0, TEXTS_PER_TURN);
-      for (const [at, layers] of (await model.embed(turn)).entries()) {
+      for (const [at, vector] of (await model.embed(turn)).entries()) {
         // Copied, since a vector that arrives is a view of the whole message.
-        const copy = layers.map((vector) => vector.slice());
+        const copy = vector.slice();
         found.set(turn[at]!, copy);
         cache.remember(turn[at]!, copy);
       }
@@ -61,9 +61,5 @@ async function openEncoder(source: ModelSource, onProgress: DownloadProgress): P
     return vectors;
   };
 
-  return {
-    name: source.name,
-    embedLayers,
-    embed: async (texts) => (await embedLayers(texts)).map(([sentence]) => sentence!),
-  };
+  return { name: source.name, embed };
 }

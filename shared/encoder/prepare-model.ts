@@ -65,7 +65,7 @@ function fetchModel({ name, cacheDir, hubUrl }: ModelSource, onProgress: Downloa
         throw new Error(`the hub serves no ${file} under that name, and it is not a folder`);
     }
     await download(POOLING_FILE);
-    // The publisher's weights come first: converted here, they also give the inner layers.
+    // The publisher's weights come first: converted here, they take a quarter of the memory.
     const config = convertibleConfig(draft);
     if (config && (await download(WEIGHTS, onProgress))) {
       convertBert(config, join(draft, WEIGHTS), join(draft, "model.onnx"));

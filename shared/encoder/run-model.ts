@@ -11,20 +11,19 @@ const WINDOW_TOKENS = 126;
 const MAX_TOKENS = 3 * WINDOW_TOKENS;
 const BATCH_TOKENS = 512;
 const MAX_THREADS = 4;
-const INNER_LAYER_DEPTH = 0.5;
 
 const poolingSchema = z.object({ pooling_mode_cls_token: z.boolean().optional() });
 
 interface Window {
   ids: number[];
-  /** The running sums of the text that the window is part of, one for each layer. */
-  sums: Float32Array[];
+  /** The position of the text that the window is part of. */
+  text: number;
 }
 
 export async function openModel({
   folder,
   onnxFile,
-}: PreparedModel): Promise<(texts: string[]) => Promise<Float32Array[][]>> {
+}: PreparedModel): Promise<(texts: string[]) => Promise<Float32Array[]>> {
   env.allowRemoteModels = false;
   const tokenizer = await AutoTokenizer.from_pretrained(folder);
   const model = await AutoModel.from_pretrained(folder, {
@@ -43,7 +42,7 @@ export async function openModel({
     poolingSchema.parse(JSON.parse(readFileSync(pooling, "utf8"))).pooling_mode_cls_token;
   const marks = tokenizer.encode("");
 
-  const runBatch = async (windows: Window[]): Promise<void> => {
+  const runBatch = async (windows: Window[], sums: Float32Array[]): Promise<void> => {
     const length = windows[0]!.ids.length;
     const shape = [windows.length, length];
     const ids = BigInt64Array.from(
@@ -55,30 +54,30 @@ export async function openModel({
       attention_mask: ones(shape),
     })) as {
       last_hidden_state: Tensor;
-      layer_means?: Tensor;
     };
-    for (const [row, { sums }] of windows.entries()) {
-      addRows(sums, 0, output.last_hidden_state, row * length, firstTokenOnly ? 1 : length);
-      if (!output.layer_means) continue;
-      const depth = output.layer_means.dims[1]!;
-      addRows(sums, 1, output.layer_means, row * depth + Math.round((depth - 1) * INNER_LAYER_DEPTH), 1);
+    const { data, dims } = output.last_hidden_state;
+    const width = dims[2]!;
+    for (const [row, { text }] of windows.entries()) {
+      const tokens = (data as Float32Array).subarray(row * length * width);
+      const sum = (sums[text] ??= new Float32Array(width));
+      for (let at = 0; at < (firstTokenOnly ? 1 : length) * width; at++) sum[at % width]! += tokens[at]!;
     }
   };
 
   return async (texts) => {
-    const totals = texts.map((): Float32Array[] => []);
+    const sums: Float32Array[] = [];
     // Windows of one length share a batch, so none is padded.
     const byLength = new Map<number, Window[]>();
     for (const [at, text] of texts.entries()) {
       for (const part of cutWindows(tokenizer.encode(text, { add_special_tokens: false }))) {
         const ids = [...marks.slice(0, -1), ...part, ...marks.slice(-1)];
-        byLength.set(ids.length, [...(byLength.get(ids.length) ?? []), { ids, sums: totals[at]! }]);
+        byLength.set(ids.length, [...(byLength.get(ids.length) ?? []), { ids, text: at }]);
       }
     }
     for (const [length, windows] of byLength) {
-      while (windows.length > 0) await runBatch(windows.splice(0, Math.ceil(BATCH_TOKENS / length)));
+      while (windows.length > 0) await runBatch(windows.splice(0, Math.ceil(BATCH_TOKENS / length)), sums);
     }
-    return totals.map((sums) => sums.map(toUnitLength));
+    return sums.map(toUnitLength);
   };
 }
 
@@ -88,11 +87,4 @@ function cutWindows(all: number[]): number[][] {
   const count = Math.max(1, Math.ceil(ids.length / WINDOW_TOKENS));
   const size = Math.ceil(ids.length / count);
   return Array.from({ length: count }, (_, at) => ids.slice(at * size, (at + 1) * size));
-}
-
-function addRows(sums: Float32Array[], layer: number, tensor: Tensor, first: number, count: number): void {
-  const width = tensor.dims.at(-1)!;
-  const numbers = (tensor.data as Float32Array).subarray(first * width, (first + count) * width);
-  const sum = (sums[layer] ??= new Float32Array(width));
-  for (let at = 0; at < numbers.length; at++) sum[at % width]! += numbers[at]!;
 }

@@ -7,32 +7,28 @@ const MAX_KEPT = 40_000;
 const MAX_RECENT = 4000;
 
 export interface VectorCache {
-  get(text: string): Float32Array[] | undefined;
-  remember(text: string, layers: Float32Array[]): void;
+  get(text: string): Float32Array | undefined;
+  remember(text: string, vector: Float32Array): void;
   /** Stores on disk those that are not there yet. */
-  keep(texts: string[], vectors: Float32Array[][]): Promise<void>;
+  keep(texts: string[], vectors: Float32Array[]): Promise<void>;
 }
 
 /**
  * Vectors by the hash of their text. The file is begun anew each month, so that the vector of a deleted example
  * does not stay for ever. A cache that cannot be read or written only costs time, so neither is an error.
  */
-export async function openVectorCache(folder: string, sample: Float32Array[]): Promise<VectorCache> {
-  const width = sample[0]!.length;
-  const vectorBytes = 4 * width * sample.length;
+export async function openVectorCache(folder: string, width: number): Promise<VectorCache> {
+  const vectorBytes = 4 * width;
   const recordBytes = vectorBytes + KEY_BYTES;
   const name = `${new Date().toISOString().slice(0, 7)}.vectors`;
-  const kept = new Map<string, Float32Array[]>();
-  const recent = new Map<string, Float32Array[]>();
+  const kept = new Map<string, Float32Array>();
+  const recent = new Map<string, Float32Array>();
 
   // A record ends with its key, so one that was cut short is never found.
   const stored = await readRecords(folder, name, recordBytes).catch(() => Buffer.alloc(0));
   for (let start = 0; start < stored.length; start += recordBytes) {
     const numbers = new Float32Array(new Uint8Array(stored.subarray(start, start + vectorBytes)).buffer);
-    kept.set(
-      stored.toString("hex", start + vectorBytes, start + recordBytes),
-      sample.map((_, layer) => numbers.subarray(layer * width, (layer + 1) * width)),
-    );
+    kept.set(stored.toString("hex", start + vectorBytes, start + recordBytes), numbers);
   }
 
   return {
@@ -40,8 +36,8 @@ export async function openVectorCache(folder: string, sample: Float32Array[]): P
       const key = keyOf(text);
       return kept.get(key) ?? recent.get(key);
     },
-    remember(text, layers) {
-      recent.set(keyOf(text), layers);
+    remember(text, vector) {
+      recent.set(keyOf(text), vector);
       if (recent.size > MAX_RECENT) recent.delete(recent.keys().next().value!);
     },
     async keep(texts, vectors) {
@@ -49,7 +45,7 @@ export async function openVectorCache(folder: string, sample: Float32Array[]): P
       for (const [at, key] of texts.map(keyOf).entries()) {
         if (kept.has(key) || kept.size >= MAX_KEPT) continue;
         kept.set(key, vectors[at]!);
-        parts.push(...vectors[at]!.map((vector) => Buffer.copyBytesFrom(vector)), Buffer.from(key, "hex"));
+        parts.push(Buffer.copyBytesFrom(vectors[at]!), Buffer.from(key, "hex"));
       }
       if (parts.length === 0) return;
       await appendFile(join(folder, name), Buffer.concat(parts), { mode: 0o600 }).catch(() => {});

@@ -1,5 +1,5 @@
-/** Past this many characters a message keeps its start and its end, where the request usually is. */
-const MAX_CHARACTERS = 4000;
+import { clipText } from "../../../shared/encoder/clip-text.ts";
+
 const UNSPACED =
   "\\p{scx=Han}\\p{scx=Hiragana}\\p{scx=Katakana}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}";
 const LETTER = "[\\p{L}\\p{M}\\p{N}]";
@@ -11,11 +11,6 @@ const FNV_OFFSET = 0x811c9dc5;
 
 /** Counts by term hash. Even hashes are words and word pairs; odd ones are pieces of words. */
 export type TermCounts = Map<number, number>;
-
-export function clipText(text: string): string {
-  if (text.length <= MAX_CHARACTERS) return text;
-  return `${text.slice(0, MAX_CHARACTERS / 2)}\n${text.slice(-MAX_CHARACTERS / 2)}`.replace(/\p{Cs}/gu, "");
-}
 
 /** Needs no language: scripts written without spaces are read as overlapping runs of characters. */
 export function countTerms(text: string): TermCounts {

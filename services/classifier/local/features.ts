@@ -1,27 +1,29 @@
-import { dot, toUnitLength, type SparseVector } from "./vectors.ts";
+import { toUnitLength } from "../../../shared/encoder/unit-length.ts";
+import type { SparseVector } from "./vectors.ts";
 import { buildVocabulary, weighTerms, type Vocabulary } from "./vocabulary.ts";
 
 // Together these keep the weights under 32 MB.
 const MAX_TERMS = 150_000;
 const MAX_WEIGHTS = 8_000_000;
-const INNER_LAYER_WEIGHT = 0.7;
 // One vector sums up a sentence well and a long letter badly, so words count for more as the text grows.
-const LEXICAL_SHARE = {
-  short: Number(process.env.LS ?? 0.4),
-  long: Number(process.env.LL ?? 0.8),
-  longFromBytes: 800,
-};
+const LEXICAL_SHARE = { short: 0.2, long: 0.8 };
+const LONG_FROM_BYTES = 800;
 
 export interface Input {
   text: string;
-  /** The encoder's vectors, or none without an encoder. */
-  layers: Float32Array[];
+  /** Empty without an encoder. */
+  embedding: Float32Array;
+}
+
+export interface Features extends SparseVector {
+  /** How well one embedding sums the text up: from 1 for a few words, to 0 for a letter or with no encoder. */
+  brevity: number;
 }
 
 export interface FeatureSpace {
   vocabulary: Vocabulary;
-  /** The examples' mean in each layer. What they all share tells no category from another. */
-  centres: Float32Array[];
+  /** The examples' mean. What they all share tells no category from another. */
+  centre: Float32Array;
   size: number;
 }
 
@@ -31,26 +33,21 @@ export function buildFeatureSpace(inputs: Input[], categoryCount: number): Featu
     inputs.map(({ text }) => text),
     maxTerms,
   );
-  const centres = inputs[0]!.layers.map((first, layer) =>
-    first.map((_, at) => inputs.reduce((sum, { layers }) => sum + layers[layer]![at]!, 0) / inputs.length),
+  const centre = inputs[0]!.embedding.map(
+    (_, at) => inputs.reduce((sum, { embedding }) => sum + embedding[at]!, 0) / inputs.length,
   );
-  return { vocabulary, centres, size: vocabulary.rarity.length + (centres[0]?.length ?? 0) };
+  return { vocabulary, centre, size: vocabulary.rarity.length + centre.length };
 }
 
 /** Terms and meaning side by side, at most one unit long. */
-export function toFeatures({ vocabulary, centres }: FeatureSpace, { text, layers }: Input): SparseVector {
+export function toFeatures({ vocabulary, centre }: FeatureSpace, { text, embedding }: Input): Features {
   const terms = weighTerms(vocabulary, text);
-  if (layers.length === 0) return terms;
+  if (embedding.length === 0) return { ...terms, brevity: 0 };
 
-  const centred = layers.map((vector, layer) =>
-    toUnitLength(vector.map((value, at) => value - centres[layer]![at]!)),
-  );
-  const meaning = centred.reduce((sum, inner) =>
-    sum.map((value, at) => value + INNER_LAYER_WEIGHT * inner[at]!),
-  );
-  const { short, long, longFromBytes } = LEXICAL_SHARE;
-  const share = short + (long - short) * Math.min(1, Buffer.byteLength(text) / longFromBytes);
-  const meaningScale = Math.sqrt((1 - share) / (dot(meaning, meaning) || 1));
+  const meaning = toUnitLength(embedding.map((value, at) => value - centre[at]!));
+  const brevity = Math.max(0, 1 - Buffer.byteLength(text) / LONG_FROM_BYTES);
+  const share = brevity * LEXICAL_SHARE.short + (1 - brevity) * LEXICAL_SHARE.long;
+  const meaningScale = Math.sqrt(1 - share);
 
   const indices = new Int32Array(terms.indices.length + meaning.length);
   const values = new Float32Array(indices.length);
@@ -60,5 +57,5 @@ export function toFeatures({ vocabulary, centres }: FeatureSpace, { text, layers
     indices[terms.indices.length + at] = vocabulary.rarity.length + at;
     values[terms.indices.length + at] = meaning[at]! * meaningScale;
   }
-  return { indices, values };
+  return { indices, values, brevity };
 }

@@ -1,15 +1,13 @@
+import { cholesky, inner, solve, solveLower } from "./cholesky.ts";
 import type { Candidate } from "./scorer.ts";
 
-/** Where each signal's weight starts, and how far from there it is expected to end. */
-const PRIOR = [
-  { mean: -2.5, spread: 2 },
-  { mean: 4, spread: 2 },
-  { mean: 2, spread: 2 },
-  { mean: 1, spread: 2 },
-  { mean: 1, spread: 2 },
-];
+/** Where the weight of each of `signalsOf` starts, and how far from there it is expected to end. */
+const PRIOR = [-2.5, 4, 2, 1, 1, 0, 0];
+const PRIOR_SPREAD = 2;
 /** Standard errors taken off the log-odds. With few outcomes the error is large, so coverage gives way. */
 const CAUTION = 1;
+/** Text further from every example than all but this share of right answers is beyond what the fit has seen. */
+const UNFAMILIAR_SHARE = 0.05;
 const NEWTON_STEPS = 25;
 
 export interface Outcome {
@@ -22,10 +20,14 @@ export interface Calibration {
   weights: number[];
   /** The Cholesky factor of the weights' precision matrix. */
   factor: number[][];
+  /** Below this cosine to the closest example, confidence falls in proportion. */
+  familiar: number;
 }
 
-function signalsOf([best, rival]: Candidate[]): number[] {
-  return [1, best!.score - (rival?.score ?? 0), best!.score, best!.closest, best!.typical];
+function signalsOf([best, ...rivals]: Candidate[]): number[] {
+  const lead = (signal: keyof Candidate): number =>
+    best![signal] - (rivals.length > 0 ? Math.max(...rivals.map((rival) => rival[signal])) : 0);
+  return [1, lead("score"), best!.score, best!.closest, best!.typical, lead("closest"), lead("typical")];
 }
 
 /** Bayesian logistic regression, from what the scorer saw to whether its first choice was right. */
@@ -35,12 +37,12 @@ export function fitConfidence(outcomes: Outcome[]): Calibration {
     right,
     weight,
   }));
-  let weights = PRIOR.map(({ mean }) => mean);
+  let weights = PRIOR;
   let factor: number[][] = [];
   for (let step = 0; step < NEWTON_STEPS; step++) {
-    const gradient = PRIOR.map(({ mean, spread }, at) => (mean - weights[at]!) / spread ** 2);
-    const curvature = PRIOR.map(({ spread }, at) =>
-      PRIOR.map((_, column) => (column === at ? spread ** -2 : 0)),
+    const gradient = PRIOR.map((mean, at) => (mean - weights[at]!) / PRIOR_SPREAD ** 2);
+    const curvature = PRIOR.map((_, at) =>
+      PRIOR.map((_, column) => (column === at ? PRIOR_SPREAD ** -2 : 0)),
     );
     for (const { signals, right, weight } of rows) {
       const chance = sigmoid(inner(weights, signals));
@@ -52,48 +54,24 @@ export function fitConfidence(outcomes: Outcome[]): Calibration {
       }
     }
     factor = cholesky(curvature);
-    const move = solveUpper(factor, solveLower(factor, gradient));
+    const move = solve(factor, gradient);
     // A full Newton step can overshoot when the outcomes are far from the prior.
     const length = Math.hypot(...move);
     weights = weights.map((weight, at) => weight + move[at]! / Math.max(1, length / 2));
     if (length < 1e-4) break;
   }
-  return { weights, factor };
+  const cosines = outcomes.filter(({ right }) => right).map(({ candidates }) => candidates[0]!.closest);
+  const familiar = cosines.sort((a, b) => a - b)[Math.floor(UNFAMILIAR_SHARE * cosines.length)] ?? 1;
+  return { weights, factor, familiar };
 }
 
-export function confidenceOf({ weights, factor }: Calibration, candidates: Candidate[]): number {
+export function confidenceOf({ weights, factor, familiar }: Calibration, candidates: Candidate[]): number {
   const signals = signalsOf(candidates);
-  return sigmoid(inner(weights, signals) - CAUTION * Math.hypot(...solveLower(factor, signals)));
+  const chance = sigmoid(inner(weights, signals) - CAUTION * Math.hypot(...solveLower(factor, signals)));
+  const { closest } = candidates[0]!;
+  return closest <= 0 ? 0 : (chance * closest) / Math.max(closest, familiar);
 }
 
 function sigmoid(logOdds: number): number {
   return 1 / (1 + Math.exp(-logOdds));
-}
-
-function inner(left: number[], right: number[]): number {
-  return left.reduce((sum, value, at) => sum + value * right[at]!, 0);
-}
-
-function cholesky(matrix: number[][]): number[][] {
-  const factor: number[][] = [];
-  for (const [at, row] of matrix.entries()) {
-    const start = solveLower(factor, row);
-    factor.push([...start, Math.sqrt(row[at]! - inner(start, start))]);
-  }
-  return factor;
-}
-
-function solveLower(factor: number[][], target: number[]): number[] {
-  const solution: number[] = [];
-  for (const [at, row] of factor.entries()) solution.push((target[at]! - inner(solution, row)) / row[at]!);
-  return solution;
-}
-
-function solveUpper(factor: number[][], target: number[]): number[] {
-  const solution = [...target];
-  for (let at = factor.length - 1; at >= 0; at--) {
-    solution[at]! /= factor[at]![at]!;
-    for (let column = 0; column < at; column++) solution[column]! -= factor[at]![column]! * solution[at]!;
-  }
-  return solution;
 }

@@ -8,7 +8,7 @@ import type { SparseVector } from "./vectors.ts";
 const FOLDS = 5;
 const HIDDEN_FOLDS = 4;
 /** Without traffic to go by, this many messages of an unknown kind are expected for each known one. */
-const UNKNOWN_SHARE = 0.1;
+const UNKNOWN_SHARE = 0.05;
 /** Beside `t` rows of traffic, all other evidence together counts as at most this many rows over `t`. */
 const TIDY_FADE = 3000;
 /** From this much traffic on, stand-ins count for too little to be worth fitting. */
@@ -86,7 +86,6 @@ export function fitModel(
       weight: UNKNOWN_SHARE * tidyWeight * (1 - trafficCount / examples.length),
     })),
   ].filter(({ candidates }) => candidates.length > 0) satisfies Outcome[];
-  (globalThis as any).dump = { outcomes, heldOut: heldOut.size };
 
   const foldCalibrations = Array.from({ length: FOLDS }, (_, fold) =>
     fitConfidence(outcomes.filter((outcome) => outcome.fold !== fold)),

@@ -1,7 +1,7 @@
 import { dot, type SparseVector } from "./vectors.ts";
 
-const REGULARISATION = Number(process.env.LAM ?? 0.2);
-const PASSES = Number(process.env.PASSES ?? 7);
+const REGULARISATION = 0.2;
+const PASSES = 7;
 /** Only these passes score every category. The others revisit each row's close rivals, which is far cheaper. */
 const FULL_PASSES = new Set([0, 1, 3]);
 const RIVAL_SLACK = 0.15;

@@ -1,10 +1,13 @@
+import type { Features } from "./features.ts";
 import { fitWeights, scoreCategories, type Row } from "./fit-weights.ts";
 import { addSparse, dot, rank, sparseDot, type SparseVector } from "./vectors.ts";
+import { weighNeighbours } from "./weigh-neighbours.ts";
 
 const SHORTLIST = 4;
 /** A text is compared with at most this many examples a category, which keeps training time linear. */
 const MAX_MEMBERS = 250;
 const LIKENESS_WEIGHT = 0.4;
+const VOTE_WEIGHT = 0.7;
 
 export interface Scorer {
   weights: Float32Array;
@@ -40,21 +43,35 @@ export function fitScorer(rows: Row[], featureCount: number, categoryCount: numb
 }
 
 /** The likeliest categories, best first. The weights draw up the list, and likeness to examples refines it. */
-export function shortlist({ weights, groups, scratch }: Scorer, vector: SparseVector): Candidate[] {
+export function shortlist({ weights, groups, scratch }: Scorer, vector: Features): Candidate[] {
   const known = [...groups.keys()].filter((category) => groups[category]!.members.length > 0);
   const scores = new Float64Array(groups.length).fill(-Infinity);
   scoreCategories(weights, vector, known, scores);
 
   addSparse(scratch, vector, 1);
-  const candidates = rank(scores)
+  const listed = rank(scores)
     .slice(0, Math.min(SHORTLIST, known.length))
-    .map((category) => {
-      const { members, sumLength } = groups[category]!;
-      const cosines = members.map((member) => sparseDot(member, scratch));
-      const closest = Math.max(...cosines);
-      const typical = cosines.reduce((sum, cosine) => sum + cosine) / (sumLength || 1);
-      return { category, score: scores[category]! + LIKENESS_WEIGHT * (closest + typical), closest, typical };
-    });
+    .map((category) =>
+      groups[category]!.members.map((member) => ({
+        vector: member,
+        category,
+        cosine: sparseDot(member, scratch),
+      })),
+    );
   addSparse(scratch, vector, -1);
+
+  const votes = vector.brevity > 0 ? weighNeighbours(listed.flat(), scratch) : undefined;
+  const candidates = listed.map((members) => {
+    const { category } = members[0]!;
+    const closest = Math.max(...members.map(({ cosine }) => cosine));
+    const typical = members.reduce((sum, { cosine }) => sum + cosine, 0) / (groups[category]!.sumLength || 1);
+    const vote = VOTE_WEIGHT * vector.brevity * (votes?.get(category) ?? 0);
+    return {
+      category,
+      score: scores[category]! + LIKENESS_WEIGHT * (closest + typical) + vote,
+      closest,
+      typical,
+    };
+  });
   return candidates.sort((left, right) => right.score - left.score);
 }

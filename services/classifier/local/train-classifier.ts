@@ -1,12 +1,13 @@
 import { createHash } from "node:crypto";
 import { setImmediate } from "node:timers/promises";
+import { clipText } from "../../../shared/encoder/clip-text.ts";
 import type { Encoder } from "../../../shared/encoder/encoder.ts";
 import { startWorker } from "../../../shared/encoder/start-worker.ts";
 import { TriagedeskError } from "../../../shared/errors.ts";
-import { clipText } from "./count-terms.ts";
 import { OUT_OF_SCOPE, type Example, type Prediction } from "./example.ts";
 import { toFeatures, type Input } from "./features.ts";
 import { fitModel, toPrediction, type Model, type TrainingSet } from "./fit-model.ts";
+import { splitEnding, weighEnding } from "./read-ending.ts";
 import { shortlist } from "./scorer.ts";
 import type { TrainingMessage } from "./training-worker.ts";
 import { addSparse, rank, sparseDot } from "./vectors.ts";
@@ -14,7 +15,10 @@ import { addSparse, rank, sparseDot } from "./vectors.ts";
 export type { Example, Prediction } from "./example.ts";
 
 /** Progress is reported, and other work gets its turn, after this many texts. */
-const BATCH = 128;
+const BATCH = 256;
+/** A text is long when it is past this size, and longer than this share of the examples. */
+const SHORTEST_LONG_BYTES = 200;
+const USUAL_SHARE = 0.9;
 
 export interface LocalClassifier {
   /** A hash of the examples and the encoder's name. */
@@ -47,6 +51,7 @@ export async function trainClassifier(
     const batch = await toInputs(
       all.slice(start, start + BATCH).map(({ text }) => text),
       encoder,
+      true,
     );
     inputs.push(...batch.map((input, at) => ({ ...all[start + at]!, ...input })));
     if (encoder) onProgress?.(inputs.length, all.length, "embedding");
@@ -63,8 +68,24 @@ export async function trainClassifier(
 }
 
 function serve(model: Model, examples: Example[], encoder: Encoder | null, version: string): LocalClassifier {
-  const predictOne = (input: Input): Prediction =>
-    toPrediction(model.labels, model.calibration, shortlist(model.scorer, toFeatures(model.space, input)));
+  const lengths = examples.map(({ text }) => Buffer.byteLength(text)).sort((a, b) => a - b);
+  const longFromBytes = Math.max(SHORTEST_LONG_BYTES, lengths[Math.floor(USUAL_SHARE * lengths.length)]!);
+
+  const predictOne = (input: Input): Prediction => {
+    const readable = /[\p{L}\p{N}]/u.test(input.text);
+    const candidates = readable ? shortlist(model.scorer, toFeatures(model.space, input)) : [];
+    return toPrediction(model.labels, model.calibration, candidates);
+  };
+  const predictBatch = async (texts: string[]): Promise<Prediction[]> => {
+    // Examples that are themselves long teach nothing about single sentences.
+    const hasShortExamples = lengths[Math.floor(lengths.length / 4)]! < SHORTEST_LONG_BYTES;
+    const readings = texts.map((text) => [
+      text,
+      ...(hasShortExamples && Buffer.byteLength(text) > longFromBytes ? splitEnding(text) : []),
+    ]);
+    const predictions = (await toInputs(readings.flat(), encoder)).map(predictOne);
+    return readings.map(({ length }) => weighEnding(predictions.shift()!, predictions.splice(0, length - 1)));
+  };
 
   return {
     version,
@@ -73,7 +94,7 @@ function serve(model: Model, examples: Example[], encoder: Encoder | null, versi
       const predictions: Prediction[] = [];
       for (let start = 0; start < texts.length; start += BATCH) {
         if (start > 0) await setImmediate();
-        predictions.push(...(await toInputs(texts.slice(start, start + BATCH), encoder)).map(predictOne));
+        predictions.push(...(await predictBatch(texts.slice(start, start + BATCH))));
       }
       return predictions;
     },
@@ -100,12 +121,10 @@ function nameExamples(examples: Example[]): Example[] {
     }));
 }
 
-async function toInputs(wholeTexts: string[], encoder: Encoder | null): Promise<Input[]> {
+async function toInputs(wholeTexts: string[], encoder: Encoder | null, keep = false): Promise<Input[]> {
   const texts = wholeTexts.map(clipText);
-  const layers = encoder?.embedLayers
-    ? await encoder.embedLayers(texts)
-    : (await encoder?.embed(texts))?.map((vector) => [vector]);
-  return texts.map((text, at) => ({ text, layers: layers?.[at] ?? [] }));
+  const embeddings = await encoder?.embed(texts, keep);
+  return texts.map((text, at) => ({ text, embedding: embeddings?.[at] ?? new Float32Array() }));
 }
 
 function fitInWorker(set: TrainingSet, onProgress: (done: number, total: number) => void): Promise<Model> {

@@ -23,8 +23,3 @@ export function addSparse(target: Float32Array, { indices, values }: SparseVecto
 export function rank(scores: ArrayLike<number>): number[] {
   return Array.from(scores, (_, index) => index).sort((left, right) => scores[right]! - scores[left]!);
 }
-
-export function toUnitLength(vector: Float32Array): Float32Array {
-  const length = Math.sqrt(dot(vector, vector)) || 1;
-  return vector.map((value) => value / length);
-}
