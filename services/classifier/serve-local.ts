@@ -57,7 +57,7 @@ export async function serveLocal(runtime: Runtime): Promise<ServingModel> {
     try {
       const trained = await train(settings, learned);
       trainedOn = inputs;
-      log.debug(
+      log.info(
         { version: trained.version, learned: learned.length, encoder: used?.name },
         "Trained the classifier",
       );

@@ -10,7 +10,7 @@ import { endProcess, until } from "./programs.ts";
 export const BUILT_CLI = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
 
 /** The built command as its own process, with none of the developer's variables. */
-export function startCli(args: string[], variables: Record<string, string> = {}, cli = BUILT_CLI) {
+export function startCli(args: string[], variables: NodeJS.ProcessEnv = {}, cli = BUILT_CLI) {
   const child = spawn(process.execPath, [cli, ...args], { env: { PATH: process.env.PATH, ...variables } });
   const output = { stdout: "", stderr: "" };
   child.stdout.setEncoding("utf8").on("data", (text) => (output.stdout += text));

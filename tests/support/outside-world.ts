@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import MailComposer from "nodemailer/lib/mail-composer";
+import type { SMTPServerOptions } from "smtp-server";
 import { sampleOrders } from "../../demo/sample-orders.ts";
 import { AUTHSERV_ID, sampleSettings, SUPPORT_ADDRESS } from "../../demo/sample-settings.ts";
 import { startSampleShop } from "../../demo/sample-shop.ts";
@@ -28,8 +29,8 @@ export async function compose(letter: Letter) {
 }
 
 /** Dovecot, an SMTP server and the sample shop, with settings that point at them. Needs `dovecot`. */
-export async function startOutsideWorld() {
-  const [dovecot, smtp] = await Promise.all([startDovecot(), startSmtpSink()]);
+export async function startOutsideWorld(smtpOptions?: SMTPServerOptions) {
+  const [dovecot, smtp] = await Promise.all([startDovecot(), startSmtpSink(smtpOptions)]);
   const secret = dovecot.settings.password;
   const shop = await startSampleShop({ orders: sampleOrders(), token: secret });
   return {
