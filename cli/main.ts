@@ -2,11 +2,14 @@
 import { Command } from "commander";
 import { codeOf, TriagedeskError } from "../shared/errors.ts";
 import { addBacktestCommand } from "./backtest.ts";
+import { addBackupCommand } from "./backup.ts";
+import { addCustomerCommands } from "./customer.ts";
 import { addDemoCommand } from "./demo.ts";
 import { addDoctorCommand } from "./doctor.ts";
 import { addEvalCommand } from "./eval.ts";
 import { addInspectCommand } from "./inspect.ts";
 import { addResetPasswordCommand } from "./reset-password.ts";
+import { addRestoreCommand } from "./restore.ts";
 import { addStartCommand } from "./start.ts";
 import { addTriageCommand } from "./triage.ts";
 
@@ -21,6 +24,9 @@ addTriageCommand(program);
 addEvalCommand(program);
 addBacktestCommand(program);
 addDoctorCommand(program);
+addBackupCommand(program);
+addRestoreCommand(program);
+addCustomerCommands(program);
 addResetPasswordCommand(program);
 
 // A reader such as `head` may close the pipe early.

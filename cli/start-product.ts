@@ -29,7 +29,8 @@ const WORKERS: Record<Exclude<ServiceName, "console">, (runtime: Runtime) => Pro
   async router(runtime) {
     const { startRouter } = await import("../services/router/main.ts");
     const { startNotices } = await import("../shared/notices/start-notices.ts");
-    return together([startRouter(runtime), startNotices(runtime)]);
+    const { startRetention } = await import("../shared/privacy/start-retention.ts");
+    return together([startRouter(runtime), startNotices(runtime), startRetention(runtime)]);
   },
   async responder(runtime) {
     const { startResponder } = await import("../services/responder/main.ts");

@@ -1,6 +1,7 @@
 import { accessHandlers } from "./access/handlers.ts";
 import { commandHandlers } from "./commands/handlers.ts";
 import type { routes } from "./contract/routes.ts";
+import { dataHandlers } from "./data.ts";
 import { demoHandlers } from "./demo.ts";
 import type { Handlers } from "./http/handler.ts";
 import { libraryHandlers } from "./library.ts";
@@ -20,5 +21,6 @@ export const handlers: Handlers<typeof routes> = {
   ...reportHandlers,
   ...backtestHandlers,
   ...auditHandlers,
+  ...dataHandlers,
   ...demoHandlers,
 };

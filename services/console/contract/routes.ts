@@ -3,6 +3,7 @@ import { accessRoutes } from "./access.ts";
 import { auditRoutes } from "./audits.ts";
 import { backtestRoutes } from "./backtests.ts";
 import { commandRoutes } from "./commands.ts";
+import { dataRoutes } from "./data.ts";
 import { demoRoutes } from "./demo.ts";
 import { libraryRoutes } from "./library.ts";
 import { reportRoutes } from "./reports.ts";
@@ -19,6 +20,7 @@ export const routes = {
   ...reportRoutes,
   ...backtestRoutes,
   ...auditRoutes,
+  ...dataRoutes,
   ...demoRoutes,
 };
 

@@ -1,0 +1,39 @@
+import { createReadStream } from "node:fs";
+import type { Command } from "commander";
+import type { RestoreOptions } from "../shared/backup/restore-backup.ts";
+import { createSecrets, loadSecretKey } from "../shared/secrets.ts";
+import { dataOption, environmentFor, type Flags } from "./flags.ts";
+import { say } from "./terminal.ts";
+import { withStorage } from "./with-storage.ts";
+
+export function addRestoreCommand(program: Command): void {
+  program
+    .command("restore")
+    .description("Fill an empty installation, embedded or on PostgreSQL, from a backup")
+    .argument("<file>", "the backup, or - for standard input")
+    .addOption(dataOption())
+    .option("--move", "the old installation has not run since the backup, so open work simply carries on")
+    .option("--without-settings", "leave out the encrypted settings, when their key is lost")
+    .action(async (file: string, flags: Flags & RestoreOptions) => {
+      const { readBackup } = await import("../shared/backup/read-backup.ts");
+      const { restoreBackup } = await import("../shared/backup/restore-backup.ts");
+      const env = await environmentFor(flags);
+      const backup = await readBackup(file === "-" ? process.stdin : createReadStream(file));
+      const { rows, held } = await withStorage(env, (db) =>
+        restoreBackup(db, createSecrets(loadSecretKey(env)), backup, flags),
+      );
+      const place = env.databaseUrl ? "PostgreSQL" : env.dataDir;
+      say(`Restored ${rows} rows, as of ${backup.header.takenAt}, into ${place}.`);
+      if (!flags.withoutSettings) {
+        const key = env.secretKey ? "TRIAGEDESK_SECRET_KEY" : `secret.key in ${env.dataDir}`;
+        say(`The stored passwords open with ${key}.`);
+      }
+      if (!flags.move) {
+        say(
+          `So that nothing is answered or paid twice, open tickets (${held}) and mail that has arrived since the backup go to a person.`,
+        );
+        say("Erase again any customer who was erased since the backup.");
+      }
+      say("Never run the old installation beside this one.");
+    });
+}

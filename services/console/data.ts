@@ -1,0 +1,43 @@
+import { createReadStream, createWriteStream } from "node:fs";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { finished } from "node:stream/promises";
+import { writeBackup } from "../../shared/backup/write-backup.ts";
+import { eraseCustomer } from "../../shared/privacy/erase-customer.ts";
+import { exportCustomer } from "../../shared/privacy/export-customer.ts";
+import { countHoldings, parseCustomer } from "../../shared/privacy/find-customer.ts";
+import { audit } from "./access/audit-log.ts";
+import type { dataRoutes } from "./contract/data.ts";
+import type { Handlers } from "./http/handler.ts";
+
+export const dataHandlers: Handlers<typeof dataRoutes> = {
+  async downloadBackup(_, { runtime: { db, log }, caller, response }) {
+    await audit(db, caller, "backup.downloaded");
+    // Written to disk first, so that a slow download does not hold the database.
+    const folder = await mkdtemp(join(tmpdir(), "triagedesk-backup-"));
+    const path = join(folder, "backup");
+    const answered = finished(response).catch(() => undefined);
+    // With no key: the API never shows a stored password, even to an administrator.
+    const written = writeBackup(db, createWriteStream(path));
+    Promise.allSettled([written, answered])
+      .then(() => rm(folder, { recursive: true, force: true, maxRetries: 3 }))
+      .catch((err: unknown) => log.warn({ err }, "Could not remove the copy of a downloaded backup"));
+    await written;
+    const filename = `triagedesk-${new Date().toISOString().slice(0, 10)}.backup`;
+    return { body: createReadStream(path), filename };
+  },
+
+  findCustomer: ({ address }, { runtime }) => countHoldings(runtime.db, parseCustomer(address)),
+
+  async exportCustomer({ address }, { runtime: { db }, caller }) {
+    const body = exportCustomer(db, parseCustomer(address));
+    await audit(db, caller, "customer.exported");
+    return { body, filename: "customer.json" };
+  },
+
+  eraseCustomer: ({ address }, { runtime, caller }) =>
+    eraseCustomer(runtime, parseCustomer(address), (tx, counts) =>
+      audit(tx, caller, "customer.erased", counts),
+    ),
+};

@@ -1,0 +1,127 @@
+import { useMutation } from "@tanstack/react-query";
+import { Download, Trash2 } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { Link } from "wouter";
+import { describeHoldings, type Holdings } from "../../../../shared/privacy/describe-holdings.ts";
+import { call, urlOf } from "../api/client.ts";
+import { queryClient } from "../api/hooks.ts";
+import { Callout } from "../components/badge.tsx";
+import { bind } from "../components/bind.ts";
+import { Button } from "../components/button.tsx";
+import { FormDialog } from "../components/dialog.tsx";
+import { NumberField, TextField } from "../components/fields.tsx";
+import { Form } from "../components/form.tsx";
+import { Card } from "../components/page.tsx";
+import { Problem } from "../components/states.tsx";
+import { SectionCard, SettingsPage } from "./editing.tsx";
+
+export default function Data(): ReactNode {
+  return (
+    <SettingsPage title="Your data">
+      <Card
+        title="Backup"
+        description="One file with every ticket, message, user and setting. Restoring it also needs this installation's secret key, which the download leaves out."
+      >
+        <div className="row">
+          <a className="button plain" href={urlOf("downloadBackup", {})} download>
+            <Download />
+            Download a backup
+          </a>
+        </div>
+      </Card>
+      <SectionCard
+        name="retention"
+        title="Retention"
+        description="Old tickets are deleted for good, with their mail and what the classifier learned from them. Tickets in review are kept."
+      >
+        {(retention) => (
+          <NumberField
+            label="Days to keep a finished ticket"
+            hint="Counted from its last change. Leave it empty to keep everything."
+            min={1}
+            step={1}
+            {...bind(retention)("days")}
+          />
+        )}
+      </SectionCard>
+      <Customer />
+    </SettingsPage>
+  );
+}
+
+function Customer(): ReactNode {
+  const [address, setAddress] = useState("");
+  const [found, setFound] = useState<(Holdings & { address: string; erased?: true }) | null>(null);
+  const [erasing, setErasing] = useState(false);
+  const exporting = useMutation({ mutationFn: saveExport });
+
+  async function erase(confirmed: string): Promise<void> {
+    setFound({ ...(await call("eraseCustomer", { address: confirmed })), address: confirmed, erased: true });
+    queryClient.removeQueries({ type: "inactive" });
+    await queryClient.invalidateQueries();
+  }
+
+  return (
+    <Card title="One customer" description="Export or erase everything that is kept about one address.">
+      <Form
+        submit="Look up"
+        pristine={address === "" || found !== null}
+        onSubmit={async () => setFound({ ...(await call("findCustomer", { address })), address })}
+      >
+        <TextField
+          label="Customer's address"
+          inputMode="email"
+          autoComplete="off"
+          value={address}
+          onChange={(typed) => {
+            setAddress(typed ?? "");
+            setFound(null);
+          }}
+        />
+      </Form>
+      {found && (
+        <Callout tone={found.erased && "good"}>
+          {found.erased ? "Erased" : "Found"} {describeHoldings(found)}.
+          {found.mentionedIn.length > 0 && " Other people's tickets that mention the address are kept:"}
+          {found.mentionedIn.map((id) => (
+            <span key={id}>
+              {" "}
+              <Link href={`/tickets/${id}`}>#{id}</Link>
+            </span>
+          ))}
+        </Callout>
+      )}
+      {found && !found.erased && (
+        <div className="row">
+          <Button icon={Download} busy={exporting.isPending} onClick={() => exporting.mutate(found.address)}>
+            Export
+          </Button>
+          <Button variant="danger" icon={Trash2} onClick={() => setErasing(true)}>
+            Erase
+          </Button>
+        </div>
+      )}
+      <Problem error={exporting.error} />
+      {found && erasing && (
+        <FormDialog
+          title={`Erase ${found.address}`}
+          submit="Erase for good"
+          onSubmit={() => erase(found.address)}
+          onClose={() => setErasing(false)}
+        >
+          <p>
+            This deletes {describeHoldings(found)}, and cannot be undone. Their mail stays in your mailbox and
+            in earlier backups.
+          </p>
+        </FormDialog>
+      )}
+    </Card>
+  );
+}
+
+async function saveExport(address: string): Promise<void> {
+  const text = JSON.stringify(await call("exportCustomer", { address }), null, 2);
+  const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
+  Object.assign(document.createElement("a"), { href, download: "customer.json" }).click();
+  URL.revokeObjectURL(href);
+}

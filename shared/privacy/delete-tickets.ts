@@ -1,0 +1,58 @@
+import { readdir, rm } from "node:fs/promises";
+import { join } from "node:path";
+import type { Queryable } from "../database/database.ts";
+import type { Environment } from "../environment.ts";
+import { codeOf } from "../errors.ts";
+import { refuseMail } from "../intake/refuse-mail.ts";
+
+/**
+ * Deletes locked tickets with all that hangs on them, and keeps their mail from being read again. Hold the
+ * intake lock. Gives the number of learned examples that went too.
+ */
+export async function deleteTickets(tx: Queryable, ids: number[]): Promise<number> {
+  await deleteMail(tx, "messages", "ticket_id = ANY ($1)", [ids]);
+  await forgetActions(tx, "ticket_id = ANY ($1)", [ids]);
+  const examples = await tx.query("DELETE FROM examples WHERE ticket_id = ANY ($1) RETURNING id", [ids]);
+  await tx.query("DELETE FROM tickets WHERE id = ANY ($1)", [ids]);
+  return examples.length;
+}
+
+export async function deleteMail(
+  tx: Queryable,
+  table: "messages" | "past_messages",
+  condition: string,
+  parameters: unknown[],
+): Promise<void> {
+  const deleted = await tx.query<{ fingerprint: string }>(
+    `DELETE FROM ${table} WHERE ${condition} RETURNING fingerprint`,
+    parameters,
+  );
+  await refuseMail(
+    tx,
+    deleted.map(({ fingerprint }) => fingerprint),
+    "erased",
+  );
+}
+
+/** A refund that was tried or declined keeps its order and amount, so that the order is not refunded again. */
+export async function forgetActions(tx: Queryable, condition: string, parameters: unknown[]): Promise<void> {
+  await tx.query(
+    `DELETE FROM actions WHERE ${condition} AND (tool <> 'refund' OR status IN ('proposed', 'approved', 'cancelled'))`,
+    parameters,
+  );
+  await tx.query(
+    `UPDATE actions SET customer = NULL, result = jsonb_strip_nulls(jsonb_build_object('refundId', result->'refundId'))
+     WHERE ${condition}`,
+    parameters,
+  );
+}
+
+/** Cached embeddings are filed under a hash of the text as the encoder saw it, so all go, and are made again. */
+export async function forgetEmbeddings({ cacheDir }: Environment): Promise<void> {
+  const folder = join(cacheDir, "vectors");
+  const names = await readdir(folder, { recursive: true }).catch((error: unknown) => {
+    if (codeOf(error) === "ENOENT") return [];
+    throw error;
+  });
+  for (const name of names) if (name.endsWith(".vectors")) await rm(join(folder, name), { force: true });
+}

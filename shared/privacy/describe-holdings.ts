@@ -1,0 +1,21 @@
+/** How much is kept about one customer. */
+export interface Holdings {
+  tickets: number;
+  messages: number;
+  examples: number;
+  pastMessages: number;
+  /** Other people's tickets whose text has the address. They are not the customer's to export or erase. */
+  mentionedIn: number[];
+}
+
+export function describeHoldings({ tickets, messages, examples, pastMessages }: Holdings): string {
+  const counts = {
+    ticket: tickets,
+    message: messages,
+    "learned example": examples,
+    "backtest message": pastMessages,
+  };
+  return new Intl.ListFormat("en-GB").format(
+    Object.entries(counts).map(([noun, count]) => `${count} ${noun}${count === 1 ? "" : "s"}`),
+  );
+}

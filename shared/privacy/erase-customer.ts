@@ -1,0 +1,55 @@
+import type { Queryable } from "../database/database.ts";
+import { TriagedeskError } from "../errors.ts";
+import { lockIntake } from "../intake/accept-messages.ts";
+import type { Runtime } from "../runtime.ts";
+import { deleteMail, deleteTickets, forgetActions, forgetEmbeddings } from "./delete-tickets.ts";
+import { countHoldings, findTicketIds, mentionOf, THEIR_EXAMPLES, THEIR_PAST_MAIL } from "./find-customer.ts";
+import type { Holdings } from "./describe-holdings.ts";
+
+/** Gives what was erased. `record` writes the audit log in the same transaction. */
+export async function eraseCustomer(
+  { db, env }: Pick<Runtime, "db" | "env">,
+  address: string,
+  record: (tx: Queryable, counts: Omit<Holdings, "mentionedIn">) => Promise<void>,
+): Promise<Holdings> {
+  const erased = await db.transaction(async (tx) => {
+    await lockIntake(tx);
+    const ids = await findTicketIds(tx, address);
+    await lockIdle(tx, ids);
+    const { mentionedIn, ...counts } = await countHoldings(tx, address);
+
+    await tx.query(`DELETE FROM examples WHERE ${THEIR_EXAMPLES}`, [address, ids]);
+    await deleteTickets(tx, ids);
+    await deleteMail(tx, "messages", "author = 'machine' AND lower(sender) = $1", [address]);
+    await deleteMail(tx, "past_messages", THEIR_PAST_MAIL, [address]);
+    await forgetActions(tx, "lower(customer) = $1", [address]);
+    await tx.query(
+      `WITH labels AS (DELETE FROM labels WHERE lower(customer) = $1),
+         suppressed AS (DELETE FROM suppressed_addresses WHERE lower(address) = $1),
+         notices AS (DELETE FROM notices WHERE text ~* $2 OR data::text ~* $2),
+         questions AS (DELETE FROM questions WHERE input::text ~* $2),
+         health AS (UPDATE health SET detail = regexp_replace(detail, $2, '[erased]', 'gi') WHERE detail ~* $2),
+         events AS (UPDATE events SET data = regexp_replace(data::text, $2, '[erased]', 'gi')::jsonb WHERE data::text ~* $2)
+       INSERT INTO erased_customers VALUES (hash_address($1)) ON CONFLICT (address_hash) DO UPDATE SET erased_at = now()`,
+      [address, mentionOf(address)],
+    );
+    await record(tx, counts);
+    return { ...counts, mentionedIn };
+  });
+  await forgetEmbeddings(env);
+  return erased;
+}
+
+/** A stage that has a ticket in hand may be in the middle of a refund, whose outcome must still be stored. */
+async function lockIdle(tx: Queryable, ids: number[]): Promise<void> {
+  const tickets = await tx.query<{ id: number; inHand: boolean | null }>(
+    "SELECT id, leased_until > now() AS in_hand FROM tickets WHERE id = ANY ($1) ORDER BY id FOR UPDATE",
+    [ids],
+  );
+  const busy = tickets.find(({ inHand }) => inHand);
+  if (!busy) return;
+  throw new TriagedeskError(
+    "in_hand",
+    `Triagedesk is working on ticket ${busy.id}. Try again in a moment; nothing was erased.`,
+  );
+}

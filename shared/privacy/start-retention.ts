@@ -1,0 +1,63 @@
+import type { Queryable } from "../database/database.ts";
+import { lockIntake } from "../intake/accept-messages.ts";
+import { repeat } from "../repeat.ts";
+import type { Runtime, Service } from "../runtime.ts";
+import { deleteTickets, forgetEmbeddings } from "./delete-tickets.ts";
+
+const INTERVAL_MS = 10 * 60_000;
+/** New mail waits for each batch. */
+const TICKETS_A_BATCH = 100;
+const DAY_MS = 86_400_000;
+
+/** Deletes what is older than `retention.days`. Safe on any number of replicas. */
+export function startRetention(runtime: Runtime): Service {
+  let stopped = false;
+  const expiring = repeat("retention", INTERVAL_MS, runtime.log, async () => {
+    for (let more = true; more && !stopped;) more = await expireBatch(runtime);
+  });
+  return {
+    stop() {
+      stopped = true;
+      return expiring.stop();
+    },
+  };
+}
+
+/** True when more may be due. */
+export async function expireBatch({ db, env, log, settings }: Runtime): Promise<boolean> {
+  const { days } = (await settings.fresh()).settings.retention;
+  if (days === undefined) return false;
+  const cutoff = new Date(Math.max(0, Date.now() - days * DAY_MS));
+  const { tickets, examples } = await db.transaction(async (tx) => {
+    await lockIntake(tx);
+    const ids = await lockExpired(tx, cutoff);
+    return { tickets: ids.length, examples: (await deleteTickets(tx, ids)) + (await expireRest(tx, cutoff)) };
+  });
+  if (examples > 0) await forgetEmbeddings(env);
+  if (tickets + examples > 0) log.info({ tickets, examples, days }, "Deleted what was past its retention");
+  return tickets === TICKETS_A_BATCH;
+}
+
+/** A ticket that waits for a person, or whose money is unsettled, is never too old. */
+async function lockExpired(tx: Queryable, cutoff: Date): Promise<number[]> {
+  const rows = await tx.query<{ id: number }>(
+    `SELECT id FROM tickets WHERE state NOT IN ('processing', 'review') AND updated_at < $1
+       AND NOT EXISTS (SELECT FROM actions WHERE ticket_id = tickets.id AND status IN ('running', 'unknown', 'pending'))
+     ORDER BY id LIMIT $2 FOR UPDATE SKIP LOCKED`,
+    [cutoff, TICKETS_A_BATCH],
+  );
+  return rows.map(({ id }) => id);
+}
+
+/** Mail text that belongs to no ticket. Gives the number of examples deleted. */
+async function expireRest(tx: Queryable, cutoff: Date): Promise<number> {
+  const examples = await tx.query(
+    `WITH backtests AS (DELETE FROM backtests WHERE created_at < $1 AND NOT coalesce(leased_until > now(), false)),
+       labels AS (DELETE FROM labels WHERE created_at < $1),
+       notices AS (DELETE FROM notices WHERE ticket_id IS NULL AND created_at < $1),
+       questions AS (DELETE FROM questions WHERE created_at < $1)
+     DELETE FROM examples WHERE ticket_id IS NULL AND updated_at < $1 RETURNING id`,
+    [cutoff],
+  );
+  return examples.length;
+}
