@@ -101,6 +101,17 @@ describeWith(["chromium"], "reviewing", () => {
     expect((await read(ticket)).actions).toMatchObject([{ status: "declined" }]);
   });
 
+  test("an agent proposes a refund beside an order, and can decide as soon as it is offered", async () => {
+    const ticket = await question("grace@example.com", "The chair");
+    const page = await desk.signIn("Ada");
+    await openTicket(page, ticket);
+    await button(page, "Propose a refund of order 1007").click();
+    await sees(page, "Proposed action");
+    await page.keyboard.press("d");
+    await sees(page, "Ada declined: Refund $48.00 for order 1007");
+    await desk.product.settled(ticket.subject);
+  });
+
   test("two agents see each other, their two approvals send one reply, and the loser keeps their text", async () => {
     const ticket = await question("both@example.com", "Two of you");
     const pages = await Promise.all([desk.signIn("Ada"), desk.signIn("Bo")]);

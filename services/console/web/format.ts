@@ -44,3 +44,8 @@ export function formatBytes(bytes: number): string {
 export function languageName(code: string): string {
   return new Intl.DisplayNames(LOCALE, { type: "language" }).of(code) ?? code;
 }
+
+/** An id for a name that a person typed. */
+export function toId(name: string): string {
+  return name.toLowerCase().replace(/[\s-]+/g, "_");
+}

@@ -26,9 +26,9 @@ export const queryClient: QueryClient = new QueryClient({
   },
 });
 
-interface ReadOptions {
+interface ReadOptions<Output> {
   enabled?: boolean;
-  everyMs?: number;
+  everyMs?: number | ((latest: Output | undefined) => number | false);
   staleMs?: number;
   /** Shows the last answer while one for new input loads. */
   keep?: boolean;
@@ -37,13 +37,13 @@ interface ReadOptions {
 export function useApi<Name extends RouteName>(
   name: Name,
   input: Input<Name>,
-  { enabled, everyMs, staleMs, keep }: ReadOptions = {},
+  { enabled, everyMs, staleMs, keep }: ReadOptions<OutputOf<Name>> = {},
 ): UseQueryResult<OutputOf<Name>> {
   return useQuery<OutputOf<Name>>({
     queryKey: [name, input],
     queryFn: () => call(name, input),
     enabled,
-    refetchInterval: everyMs,
+    refetchInterval: typeof everyMs === "function" ? ({ state }) => everyMs(state.data) : everyMs,
     staleTime: staleMs,
     placeholderData: keep ? keepPreviousData : undefined,
   });
@@ -59,7 +59,7 @@ type PagedRoute = { [Name in RouteName]: OutputOf<Name> extends Page ? Name : ne
 export function usePages<Name extends PagedRoute>(
   name: Name,
   input: InputOf<Name>,
-  { everyMs }: ReadOptions = {},
+  { everyMs }: { everyMs?: number } = {},
 ): UseInfiniteQueryResult<OutputOf<Name>["items"]> {
   return useInfiniteQuery({
     queryKey: [name, input, "pages"],

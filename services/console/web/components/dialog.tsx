@@ -17,12 +17,13 @@ export function Dialog({ title, onClose, wide, children }: DialogProps): ReactNo
   useLayoutEffect(() => {
     const dialog = ref.current!;
     dialog.showModal();
-    dialog.querySelector<HTMLElement>("input:enabled, textarea:enabled, [type=submit]")?.focus();
+    (dialog.querySelector<HTMLElement>("input:enabled, textarea:enabled, [type=submit]") ?? dialog).focus();
     return () => dialog.close();
   }, []);
   return (
     <dialog
       ref={ref}
+      tabIndex={-1}
       className={wide ? "dialog wide" : "dialog"}
       aria-labelledby={id}
       onCancel={(event) => event.target === ref.current && onClose()}

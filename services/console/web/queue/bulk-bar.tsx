@@ -60,7 +60,7 @@ export function BulkBar({
   const onClose = (): void => setPicking(null);
   return (
     <div className="bulk-bar" role="toolbar" aria-label="Selected tickets">
-      <strong className="grow truncate">{ids.length} selected</strong>
+      <strong className="whole">{ids.length} selected</strong>
       <IconButton label="Assign" shortcut="G" icon={UserRoundPlus} onClick={() => setPicking("assign")} />
       <IconButton label="Change category" shortcut="C" icon={Tag} onClick={() => setPicking("category")} />
       <IconButton label="Close" shortcut="W" icon={Archive} onClick={() => give({ command: "close" })} />

@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from "react";
 import { Link } from "wouter";
+import { formatMoney } from "../../../../shared/shop/money.ts";
 import { usePages } from "../api/hooks.ts";
 import { Select } from "../components/fields.tsx";
 import { Page } from "../components/page.tsx";
@@ -11,20 +12,29 @@ import { actorName, useDesk } from "../shell/desk.ts";
 const KINDS = [
   { value: "", label: "Everything" },
   { value: "ticket.", label: "Tickets" },
+  { value: "action.", label: "Refunds and actions" },
   { value: "settings.", label: "Settings" },
   { value: "user.", label: "Users" },
   { value: "token.", label: "Tokens" },
   { value: "article.", label: "Articles" },
 ];
 
+/** Row ids are left out, as they mean nothing to a reader. */
 function describe(detail: Record<string, unknown>): string {
-  return Object.entries(detail)
-    .filter(([, value]) => value !== null)
-    .map(
-      ([name, value]) =>
-        `${name}: ${typeof value === "string" ? value : JSON.stringify(value).replaceAll('"', "")}`,
-    )
+  const { amount, currency } = detail;
+  const isMoney = typeof amount === "number" && typeof currency === "string";
+  return Object.entries(
+    isMoney ? { ...detail, amount: formatMoney(amount, currency), currency: null } : detail,
+  )
+    .filter(([name, value]) => value !== null && !/^(action|reply)Id$/.test(name))
+    .map(([name, value]) => `${name.replace(/[A-Z]/g, " $&").toLowerCase()}: ${show(value)}`)
     .join(" · ");
+}
+
+function show(value: unknown): string {
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  if (Array.isArray(value)) return value.map(show).join(", ");
+  return typeof value === "string" ? value : JSON.stringify(value);
 }
 
 export default function AuditLog(): ReactNode {

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { Bound } from "../components/bind.ts";
 import { TextField } from "../components/fields.tsx";
+import { toId } from "../format.ts";
 
 export function IdField({ label, value, onChange }: Bound<string> & { label: string }): ReactNode {
   return (
@@ -10,7 +11,7 @@ export function IdField({ label, value, onChange }: Bound<string> & { label: str
       required
       pattern="[a-z][a-z0-9_]*"
       value={value}
-      onChange={(typed) => onChange(typed.toLowerCase().replace(/[\s-]/g, "_"))}
+      onChange={(typed) => onChange(toId(typed))}
     />
   );
 }

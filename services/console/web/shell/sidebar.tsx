@@ -38,7 +38,7 @@ export function Sidebar({ screens, onHelp }: { screens: Screen[]; onHelp: () => 
         link && <NavLink key={href} href={href} current={path.startsWith(href)} {...link} />,
     );
   return (
-    <nav className="sidebar" aria-label="Main">
+    <nav className={isSetting(path) ? "sidebar settings" : "sidebar"} aria-label="Main">
       <div className="brand">
         <img src="/icon.svg" alt="" />
         <strong className="nav-label truncate">{company}</strong>

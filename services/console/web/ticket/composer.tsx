@@ -53,10 +53,12 @@ export function Composer({ ticket, commands, keys, edit, action }: ComposerProps
 
   // With an action pending, the draft speaks of what has not been done.
   const draft = action ? null : ticket.draft;
+  // With nothing typed, a reply from the team leaves nothing to be refused.
+  const lastWord = ticket.messages.find(({ id }) => id === newest);
   const shown = (ticket.state === "review" && !action) || unfolded || edit !== null;
   const current: Edit = edit ?? {
     text: draft?.text ?? "",
-    seenMessageId: shown ? seenHere : newest,
+    seenMessageId: shown && lastWord?.author !== "agent" ? seenHere : newest,
     files: [],
   };
   const { text, files } = current;

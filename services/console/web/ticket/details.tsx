@@ -1,3 +1,4 @@
+import { Hand } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { Badge, type Tone } from "../components/badge.tsx";
@@ -22,6 +23,18 @@ export function Details(
   const decided = ticket.actions.filter(({ status }) => status !== "proposed" && status !== "cancelled");
   return (
     <aside className="details" aria-label="Details">
+      {!ticket.stage && ticket.reasons.length > 0 && (
+        <section className={`why stack tight tone-${ticket.state === "review" ? "warn" : "neutral"}`}>
+          <h3 className="row">
+            <Hand /> Why it is {ticket.state === "review" ? "here" : ticket.state}
+          </h3>
+          <ul className={ticket.reasons.length > 1 ? "bullets" : undefined}>
+            {ticket.reasons.map((reason, index) => (
+              <li key={index}>{reason}</li>
+            ))}
+          </ul>
+        </section>
+      )}
       {ticket.summary && (
         <Section title="Summary">
           <p>{ticket.summary}</p>
@@ -44,6 +57,20 @@ export function Details(
           <p className="muted">{ticket.category ? words(ticket.category) : "Not classified."}</p>
         )}
       </Section>
+      {decided.length > 0 && (
+        <Section title="Actions">
+          {decided.map(({ id, preview, status }) => (
+            <p key={id}>
+              <Badge tone={ACTION_TONES[status]}>{words(status)}</Badge> {preview}
+            </p>
+          ))}
+        </Section>
+      )}
+      {desk.hasShop && customer && (
+        <Section title="Orders">
+          <Orders {...props} />
+        </Section>
+      )}
       <Section title="Ticket">
         <dl className="facts">
           <dt>Agent</dt>
@@ -66,7 +93,7 @@ export function Details(
               </dd>
             </>
           )}
-          {language && (
+          {language && language !== "und" && (
             <>
               <dt>Language</dt>
               <dd>{languageName(language)}</dd>
@@ -80,20 +107,6 @@ export function Details(
           )}
         </dl>
       </Section>
-      {decided.length > 0 && (
-        <Section title="Actions">
-          {decided.map(({ id, preview, status }) => (
-            <p key={id}>
-              <Badge tone={ACTION_TONES[status]}>{words(status)}</Badge> {preview}
-            </p>
-          ))}
-        </Section>
-      )}
-      {desk.hasShop && customer && (
-        <Section title="Orders">
-          <Orders {...props} />
-        </Section>
-      )}
       <Section
         title="Past tickets"
         action={

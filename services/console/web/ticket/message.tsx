@@ -33,7 +33,7 @@ export function Message({
         )}
         {author === "machine" && <Badge>{words(message.kind)}</Badge>}
         {author === "customer" && !message.authenticated && (
-          <span className="row" title="Your mail server did not confirm that this address sent it">
+          <span className="row whole" title="Your mail server did not confirm that this address sent it">
             <Badge icon={ShieldAlert}>Unverified</Badge>
           </span>
         )}

@@ -1,4 +1,4 @@
-import { Hand, LoaderCircle, Merge, Send } from "lucide-react";
+import { LoaderCircle, Merge, Send } from "lucide-react";
 import type { ReactNode } from "react";
 import type { TicketDetail } from "../../contract/tickets.ts";
 import { Callout } from "../components/badge.tsx";
@@ -13,10 +13,10 @@ const WORKING = {
   send: "Sending the reply…",
 };
 
-/** Why the ticket is where it is. */
+/** What is happening to the ticket, or where it has gone. */
 export function Status({ ticket, open }: { ticket: TicketDetail; open: (id: number) => void }): ReactNode {
   const { me } = useDesk();
-  const { mergedInto, reasons, state, stage } = ticket;
+  const { mergedInto, stage } = ticket;
   if (mergedInto) {
     return (
       <Callout icon={Merge}>
@@ -38,21 +38,11 @@ export function Status({ ticket, open }: { ticket: TicketDetail; open: (id: numb
       </Callout>
     );
   }
-  if (stage)
-    return (
+  return (
+    stage && (
       <Callout tone="accent" icon={LoaderCircle}>
         {WORKING[stage]}
       </Callout>
-    );
-  if (reasons.length === 0) return null;
-  return (
-    <Callout tone={state === "review" ? "warn" : "neutral"} icon={state === "review" ? Hand : undefined}>
-      <h3>{state === "review" ? "Why it is here" : `Why it is ${state}`}</h3>
-      <ul className={reasons.length > 1 ? "bullets" : undefined}>
-        {reasons.map((reason, index) => (
-          <li key={index}>{reason}</li>
-        ))}
-      </ul>
-    </Callout>
+    )
   );
 }

@@ -34,8 +34,9 @@ export function Thread({ ticket }: { ticket: TicketDetail }): ReactNode {
 
   const cards = ticket.messages.length + ticket.activity.filter(({ type }) => type === "note").length;
   useLayoutEffect(() => {
-    if (cards > 1)
-      [...list.current!.querySelectorAll("article")].at(-1)?.scrollIntoView({ block: "nearest" });
+    // Our own replies are passed over, since it is the customer's words that need reading.
+    const latest = [...list.current!.querySelectorAll("article:not(.ours)")].at(-1);
+    if (cards > 1) latest?.scrollIntoView({ block: "start" });
   }, [cards]);
 
   return (

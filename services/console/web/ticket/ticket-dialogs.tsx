@@ -26,7 +26,12 @@ export function TicketDialogs({ name, ticket, commands: { give }, open, onClose 
   };
   switch (name) {
     case "assign":
-      return <AssignPicker onPick={(to) => give("assign", to).catch(toastError)} onClose={onClose} />;
+      return (
+        <AssignPicker
+          onPick={(to) => give("assign", { ...to, step: undefined }).catch(toastError)}
+          onClose={onClose}
+        />
+      );
     case "category":
       return (
         <CategoryPicker

@@ -19,6 +19,9 @@ import { TicketDialogs, type DialogName } from "./ticket-dialogs.tsx";
 import { Toolbar } from "./toolbar.tsx";
 import { usePresence } from "./use-presence.ts";
 
+/** An agent who has just recategorised is waiting for the new draft. */
+const WHILE_WORKING_MS = 400;
+
 interface Navigation {
   /** With no id, goes back to the list. */
   open: (id: number | undefined) => void;
@@ -28,7 +31,11 @@ interface Navigation {
 }
 
 export function TicketScreen({ id, ...navigation }: Navigation & { id: number }): ReactNode {
-  const query = useApi("getTicket", { id });
+  const query = useApi(
+    "getTicket",
+    { id },
+    { everyMs: (ticket) => (ticket?.stage ? WHILE_WORKING_MS : false) },
+  );
   return (
     <section className="ticket" aria-label="Ticket">
       {codeOf(query.error) === "not_found" ? (
@@ -88,7 +95,7 @@ function Ticket({ ticket, open, advance, keys }: Navigation & { ticket: TicketDe
               </div>
             )}
             <Status ticket={ticket} open={open} />
-            {action && (
+            {action && !ticket.stage && (
               <ProposedAction key={action.id} {...shared} keys={shared.keys && !edit} action={action} />
             )}
             <Composer {...shared} edit={edit} action={action} />

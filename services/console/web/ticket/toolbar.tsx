@@ -38,7 +38,8 @@ export function Toolbar({
   const close = finish("close", "closed");
   const spam = finish("markSpam", "marked as spam");
   const restore = (): void => void commands.give("restore", {}).catch(toastError);
-  const take = (): void => void commands.give("assign", { assigneeId: me.id }).catch(toastError);
+  const take = (): void =>
+    void commands.give("assign", { assigneeId: me.id, step: undefined }).catch(toastError);
   const retry = (): void => void commands.give("retry", {}).catch(toastError);
 
   useShortcut("close", keys && state !== "closed" && close);

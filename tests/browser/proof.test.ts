@@ -1,0 +1,76 @@
+import { expect, test } from "vitest";
+import { aHistory, asMbox } from "../proof/past-mail.ts";
+import { accessibilityFaults, button, field, sees } from "../support/browser.ts";
+import { describeWith } from "../support/installed.ts";
+import { useDesk } from "./desk.ts";
+
+describeWith(["chromium"], "backtests and audits", () => {
+  const desk = useDesk({ audits: { share: 1 } });
+  const query = (sql: string) => desk.product.runtime.db.query(sql);
+
+  test("two wrong audits, judged by keyboard, demote a category and show on the dashboard", async () => {
+    await desk.receive({ from: "ana@example.com", subject: "My order", text: "Where is my order 1001?" });
+    await desk.receive({ from: "wang@example.com", subject: "订单查询", text: "请问我的订单2001发货了吗？" });
+    await expect.poll(() => query("SELECT FROM audits")).toHaveLength(2);
+    const page = await desk.signIn("Ada");
+    await page.getByRole("link", { name: "Audits" }).click();
+    for (const subject of ["订单查询", "My order"]) {
+      await page.getByRole("heading", { name: subject }).waitFor();
+      expect(await accessibilityFaults(page)).toEqual([]);
+      await page.keyboard.press("n");
+      await sees(page, "What is its true category?");
+      await page.keyboard.press("o");
+    }
+    await sees(page, "Order status misses its target");
+
+    await page.getByRole("link", { name: "Dashboard" }).click();
+    await expect
+      .poll(() => page.locator(".tile", { hasText: "Wrong replies" }).innerText())
+      .toMatch(/100%\s+15.8% to 100%, from 2 audits/);
+    await page.getByRole("link", { name: "Autonomy" }).click();
+    await sees(page, "2 of its last 2 audits were wrong");
+    expect(await accessibilityFaults(page)).toEqual([]);
+    await button(page, "Restore anyway").click();
+    await expect.poll(() => query("SELECT FROM demoted_categories")).toEqual([]);
+  });
+
+  test("an export is replayed and labelled, and a missing category is made after a replay of the labels", async () => {
+    const { inbox, sent } = aHistory(28);
+    const page = await desk.signIn("Ada");
+    await page.getByRole("link", { name: "Backtests" }).click();
+    await page.getByLabel("An mbox export").check();
+    const buffer = asMbox([...inbox, ...sent].map(({ raw }) => raw));
+    await field(page, "File").setInputFiles({
+      name: "past.mbox",
+      mimeType: "application/octet-stream",
+      buffer,
+    });
+    await field(page, "Support address").fill("support@example.test");
+    await button(page, "Start").click();
+    await page.getByRole("link", { name: "Label a sample" }).click({ timeout: 180_000 });
+
+    await page.getByRole("article").waitFor();
+    expect(await accessibilityFaults(page)).toEqual([]);
+    for (const key of `rz${"o".repeat(20)}`) await page.keyboard.press(key);
+    await sees(page, "20 labelled. ");
+    expect(await query("SELECT DISTINCT category FROM labels")).toEqual([{ category: "order_status" }]);
+
+    await page.getByRole("link", { name: "See the result" }).click();
+    await page.getByRole("slider").fill("0.5");
+    await sees(page, "Threshold 0.50");
+    await sees(page, "We have looked into this for customer");
+    expect(await accessibilityFaults(page)).toEqual([]);
+
+    await page
+      .getByRole("row", { name: /wholesale/ })
+      .getByRole("button", { name: "Make a category" })
+      .click();
+    await field(page, "Name").fill("wholesale");
+    await button(page, "Save").click();
+    await sees(page, "What this change does to your labelled mail");
+    const categories = () => desk.product.runtime.settings.current().settings.categories.map(({ id }) => id);
+    expect(categories()).not.toContain("wholesale");
+    await button(page, "Save the change").click({ timeout: 300_000 });
+    await expect.poll(categories).toContain("wholesale");
+  }, 600_000);
+});
