@@ -59,6 +59,8 @@ export async function classifyMessage(
   const severalRequests =
     own.signals.severalRequests ||
     (!agreed && (await hasSeveralRequests(local, reading.sentences, category)));
+  // A weak model repeats an example as its summary, and an example may be another customer's mail.
+  const copied = nearest.some(({ text }) => text.includes(summary.trim()));
   return {
     category,
     confidence: Math.min(calibrate(evidence, outcomes), disputed ? 0.5 : 1),
@@ -68,7 +70,7 @@ export async function classifyMessage(
     language:
       own.language === "und" ? (/^[a-z]{2}\b/.exec(language.toLowerCase())?.[0] ?? "und") : own.language,
     urgency: own.urgency === "high" ? "high" : urgency,
-    summary: asSummary(summary) || own.summary,
+    summary: copied ? own.summary : asSummary(summary) || own.summary,
     signals: addSignals({ ...own.signals, severalRequests }, signals),
     source: "model",
     modelVersion: `${model.name}+${own.modelVersion}`,

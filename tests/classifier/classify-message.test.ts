@@ -314,6 +314,14 @@ describe("with a language model", () => {
     expect(await withModel(answer, WHERE, limits)).toEqual(await classify(WHERE));
   });
 
+  test("a summary that repeats an example gives way to the customer's own words", async () => {
+    const text = "Where is my package, please?";
+    const summaryOf = async (summary: string) =>
+      (await withModel(classifiedAs("order_status", { summary }), text)).summary;
+    expect(await summaryOf("Where's my package?")).toBe(text);
+    expect(await summaryOf("Asks after a parcel.")).toBe("Asks after a parcel.");
+  });
+
   test("a refusal sends the message to a person", async () => {
     expect((await withModel({ refusal: "No." }, WHERE)).concerns).toMatchObject([{ code: "model_refused" }]);
   });
