@@ -4,6 +4,7 @@ import { loadavg } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { requestFor } from "../services/console/contract/request-for.ts";
 import { routes, type InputOf, type RouteName } from "../services/console/contract/routes.ts";
+import { VIEWS } from "../services/console/contract/tickets.ts";
 import { startConsole } from "../services/console/main.ts";
 import { readEnvironment } from "../shared/environment.ts";
 import { FIGURES } from "../shared/metrics/figures.ts";
@@ -85,17 +86,6 @@ try {
   );
   await runtime.db.query("VACUUM (ANALYZE)");
 
-  const views = [
-    "review",
-    "mine",
-    "team",
-    "unassigned",
-    "failed",
-    "waiting",
-    "automatic",
-    "ignored",
-    "all",
-  ] as const;
   const anyId = (run: number): number => 1 + ((run * 7919) % tickets);
   const searches = (run: number): string =>
     [...SEARCHES, `#${1_000_000 + anyId(run)}`, `customer${run}@example.com`][run % (SEARCHES.length + 2)] ??
@@ -103,7 +93,7 @@ try {
   const monthAgo = new Date(Date.now() - 30 * 86_400_000).toISOString();
   console.table([
     await measure("queue, every view", 100, 180, (run) =>
-      call("listTickets", { view: views[run % views.length] }),
+      call("listTickets", { view: VIEWS[run % VIEWS.length] }),
     ),
     await measure("tickets behind a figure", 100, 95, (run) =>
       call("listTickets", { figure: FIGURES[run % FIGURES.length], from: monthAgo }),

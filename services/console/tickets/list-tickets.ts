@@ -49,11 +49,12 @@ export async function listTickets(
 
 export async function countViews(db: Queryable, user: User | null): Promise<OutputOf<"countViews">> {
   const where = new Conditions();
-  const counts = [...QUEUES, "waiting" as const].map(
+  const counts = QUEUES.map(
     (view) => `count(*) FILTER (WHERE ${viewCondition(view, user, where)}) AS ${view}`,
   );
   const rows = await db.query<OutputOf<"countViews">>(
-    `SELECT ${counts.join(", ")} FROM tickets t WHERE ${IN_REVIEW} OR t.state = 'waiting'`,
+    `SELECT ${counts.join(", ")}, (SELECT count(*) FROM tickets WHERE state = 'waiting') AS waiting
+     FROM tickets t WHERE ${IN_REVIEW}`,
     where.parameters,
   );
   return only(rows);

@@ -52,7 +52,8 @@ CREATE INDEX tickets_in_review ON tickets (
   (CASE urgency WHEN 'high' THEN 0 WHEN 'normal' THEN 1 ELSE 2 END),
   (coalesce(due_at, '9999-01-01 00:00:00+00')),
   id
-) WHERE state = 'review';
+) INCLUDE (state, assignee_id, team, failed) WHERE state = 'review';
+CREATE INDEX tickets_failed ON tickets (id) WHERE state = 'review' AND failed;
 CREATE INDEX tickets_set_aside ON tickets (state, id) WHERE state IN ('waiting', 'ignored');
 
 -- Derived from a ticket's events, decisions, replies and actions, so that the dashboard reads one narrow table.
