@@ -17,9 +17,9 @@ function reply(message: EncoderReply): void {
 async function answer(request: EncoderRequest): Promise<EncoderReply> {
   if ("texts" in request) return { fingerprint, vectors: await embed(request.texts) };
 
-  // Both need optional packages, whose absence should show before anything is downloaded.
+  // The absence of an optional package should show before anything is downloaded.
+  import.meta.resolve("@huggingface/transformers");
   const { prepareModel } = await import("./prepare-model.ts");
-  const { openModel } = await import("./run-model.ts");
   let shownPercent = -1;
   const model = await prepareModel(request.source, (done, total) => {
     const percent = Math.floor((100 * done) / total);
@@ -27,6 +27,7 @@ async function answer(request: EncoderRequest): Promise<EncoderReply> {
     shownPercent = percent;
   });
   fingerprint = model.fingerprint;
+  const { openModel } = await import("./run-model.ts");
   embed = await openModel(model);
   return { fingerprint, vectors: await embed(["a"]) };
 }

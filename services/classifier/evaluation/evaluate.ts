@@ -79,6 +79,7 @@ export async function evaluate(input: EvaluationInput): Promise<{ report: Report
       "Rows to learn from that were left out for having no text or no label",
       (train?.length ?? 0) + (input.calibrate?.length ?? 0) - given.length,
     ],
+    ["Test rows with no text", test.filter((row) => !wholeText(row)).length],
     ["Test rows that were not scored for having no label", test.length - judged.length],
     [
       "Test rows that are also examples, which flatters the figures",
@@ -124,7 +125,8 @@ function unifyLabels(preferred: string[]): (label: string) => string {
     const key = label
       .normalize("NFKC")
       .toLowerCase()
-      .replace(/[\s_-]+/g, " ");
+      .replace(/[\s_-]+/g, " ")
+      .replace(/(?<=.)[.。]$/, "");
     if (!spellings.has(key)) spellings.set(key, label);
     return spellings.get(key)!;
   };

@@ -6,8 +6,12 @@ const PRIOR = [-2.5, 4, 2, 1, 1, 0, 0];
 const PRIOR_SPREAD = 2;
 /** Standard errors taken off the log-odds. With few outcomes the error is large, so coverage gives way. */
 const CAUTION = 1;
+/** Fewer examples than this also misrepresent the traffic, which no standard error shows, so caution grows. */
+const ENOUGH_EXAMPLES = 600;
 /** Text further from every example than all but this share of right answers is beyond what the fit has seen. */
 const UNFAMILIAR_SHARE = 0.05;
+/** An encoder puts a short paraphrase at least this close. Further off, a text may share only its grammar. */
+const PARAPHRASE_COSINE = 0.47;
 const NEWTON_STEPS = 25;
 
 export interface Outcome {
@@ -20,6 +24,7 @@ export interface Calibration {
   weights: number[];
   /** The Cholesky factor of the weights' precision matrix. */
   factor: number[][];
+  caution: number;
   /** Below this cosine to the closest example, confidence falls in proportion. */
   familiar: number;
 }
@@ -31,7 +36,7 @@ function signalsOf([best, ...rivals]: Candidate[]): number[] {
 }
 
 /** Bayesian logistic regression, from what the scorer saw to whether its first choice was right. */
-export function fitConfidence(outcomes: Outcome[]): Calibration {
+export function fitConfidence(outcomes: Outcome[], exampleCount: number): Calibration {
   const rows = outcomes.map(({ candidates, right, weight }) => ({
     signals: signalsOf(candidates),
     right,
@@ -62,14 +67,18 @@ export function fitConfidence(outcomes: Outcome[]): Calibration {
   }
   const cosines = outcomes.filter(({ right }) => right).map(({ candidates }) => candidates[0]!.closest);
   const familiar = cosines.sort((a, b) => a - b)[Math.floor(UNFAMILIAR_SHARE * cosines.length)] ?? 1;
-  return { weights, factor, familiar };
+  const caution = CAUTION * Math.sqrt(Math.max(1, ENOUGH_EXAMPLES / exampleCount));
+  return { weights, factor, caution, familiar };
 }
 
-export function confidenceOf({ weights, factor, familiar }: Calibration, candidates: Candidate[]): number {
+export function confidenceOf(
+  { weights, factor, caution, familiar }: Calibration,
+  candidates: Candidate[],
+): number {
   const signals = signalsOf(candidates);
-  const chance = sigmoid(inner(weights, signals) - CAUTION * Math.hypot(...solveLower(factor, signals)));
-  const { closest } = candidates[0]!;
-  return closest <= 0 ? 0 : (chance * closest) / Math.max(closest, familiar);
+  const chance = sigmoid(inner(weights, signals) - caution * Math.hypot(...solveLower(factor, signals)));
+  const { closest, brevity } = candidates[0]!;
+  return closest <= 0 ? 0 : (chance * closest) / Math.max(closest, familiar, brevity * PARAPHRASE_COSINE);
 }
 
 function sigmoid(logOdds: number): number {

@@ -88,13 +88,16 @@ export function fitModel(
   ].filter(({ candidates }) => candidates.length > 0) satisfies Outcome[];
 
   const foldCalibrations = Array.from({ length: FOLDS }, (_, fold) =>
-    fitConfidence(outcomes.filter((outcome) => outcome.fold !== fold)),
+    fitConfidence(
+      outcomes.filter((outcome) => outcome.fold !== fold),
+      examples.length,
+    ),
   );
   return {
     labels,
     space,
     scorer: fitWithout(() => false),
-    calibration: fitConfidence(outcomes),
+    calibration: fitConfidence(outcomes, examples.length),
     vectors: exampleRows.map((row) => row.vector),
     heldOut: exampleRows.map((row) => toPrediction(labels, foldCalibrations[row.fold!]!, heldOut.get(row)!)),
   };

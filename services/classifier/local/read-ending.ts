@@ -2,7 +2,7 @@ import { OUT_OF_SCOPE, type Prediction } from "./example.ts";
 
 const SENTENCES = new Intl.Segmenter("und", { granularity: "sentence" });
 const MAX_ENDING_CHARACTERS = 600;
-/** An ending that the whole text does not bear out may be a courtesy, so it suggests a label and no more. */
+/** An ending that the text before it does not bear out may be a courtesy, so it only suggests a label. */
 const UNCONFIRMED = 0.75;
 
 /**
@@ -30,7 +30,7 @@ export function weighEnding(whole: Prediction, parts: Prediction[]): Prediction 
   if (!ending) return whole;
   const rivals = [whole, ...parts].filter(({ label }) => label !== ending.label && label !== OUT_OF_SCOPE);
   const doubt = Math.max(0, ...rivals.map((rival) => rival.confidence));
-  const confidence = ending.confidence * (1 - doubt) * (whole.label === ending.label ? 1 : UNCONFIRMED);
+  const confidence = ending.confidence * (1 - doubt) * (parts[0]!.label === ending.label ? 1 : UNCONFIRMED);
   // "The story is about nothing we know" is no answer to a request that follows it.
   if (confidence <= whole.confidence * (whole.label === OUT_OF_SCOPE ? 1 - ending.confidence : 1))
     return whole;

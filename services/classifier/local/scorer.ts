@@ -23,6 +23,8 @@ export interface Candidate {
   closest: number;
   /** Cosine to the mean of the category's examples. */
   typical: number;
+  /** The text's own, as in `Features`. */
+  brevity: number;
 }
 
 export function fitScorer(rows: Row[], featureCount: number, categoryCount: number): Scorer {
@@ -71,6 +73,7 @@ export function shortlist({ weights, groups, scratch }: Scorer, vector: Features
       score: scores[category]! + LIKENESS_WEIGHT * (closest + typical) + vote,
       closest,
       typical,
+      brevity: vector.brevity,
     };
   });
   return candidates.sort((left, right) => right.score - left.score);

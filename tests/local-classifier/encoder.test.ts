@@ -1,0 +1,109 @@
+import { once } from "node:events";
+import { appendFileSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { loadEncoder } from "../../shared/encoder/load-encoder.ts";
+import { openVectorCache } from "../../shared/encoder/vector-cache.ts";
+import { temporaryFolder } from "../support/programs.ts";
+import { dot, writeTinyModel } from "./tiny-model.ts";
+
+const installed = existsSync(new URL("../../node_modules/@huggingface/transformers", import.meta.url));
+const TEXTS = ["refund my order", "where is my parcel", "order my refund"];
+
+/** Serves one folder under every model name. */
+async function startHub(folder: string) {
+  const hub = { url: "", requests: 0, cutWeights: false };
+  const server = createServer((request, response) => {
+    hub.requests++;
+    const file = join(folder, request.url!.split("/resolve/main/")[1]!);
+    if (!existsSync(file)) return void response.writeHead(404).end();
+    const bytes = readFileSync(file);
+    response.writeHead(200, { "content-length": bytes.length });
+    if (hub.cutWeights && file.endsWith(".safetensors"))
+      response.write(bytes.subarray(0, 100), () => response.destroy());
+    else response.end(bytes);
+  }).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  onTestFinished(() => void server.close());
+  hub.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  return hub;
+}
+
+describe.skipIf(!installed)("with the optional runtime", () => {
+  test("a model is fetched once, after a broken download too, and computes what its weights say", async () => {
+    const [folder, cacheDir] = [temporaryFolder("model"), temporaryFolder("cache")];
+    const reference = writeTinyModel(folder);
+    const hub = await startHub(folder);
+    const shares: number[] = [];
+    const options = {
+      cacheDir,
+      hubUrl: hub.url,
+      onProgress: (done: number, total: number) => shares.push(done / total),
+    };
+
+    const { prepareModel } = await import("../../shared/encoder/prepare-model.ts");
+    hub.cutWeights = true;
+    await expect(loadEncoder("acme/tiny", options)).rejects.toMatchObject({
+      code: "encoder_unavailable",
+      message: expect.stringContaining("could not be fetched from 127.0.0.1"),
+    });
+    expect(readdirSync(join(cacheDir, "models"), { recursive: true })).toEqual([".drafts"]);
+
+    hub.cutWeights = false;
+    const encoder = await loadEncoder("acme/tiny", options);
+    expect(shares.at(-1)).toBe(1);
+    expect(await loadEncoder("acme/tiny", options)).toBe(encoder);
+    const vectors = await encoder.embed(TEXTS);
+    TEXTS.forEach((text, at) => expect(dot(reference(text), vectors[at]!)).toBeCloseTo(1, 3));
+    expect(dot(vectors[0]!, vectors[1]!)).toBeLessThan(0.99);
+
+    const onnxHub = await startHub(join(cacheDir, "models", "acme--tiny"));
+    const published = await loadEncoder("acme/onnx", { cacheDir, hubUrl: onnxHub.url });
+    expect(await published.embed([TEXTS[2]!])).toEqual([vectors[2]]);
+
+    hub.requests = 0;
+    await prepareModel({ name: "acme/tiny", cacheDir, hubUrl: hub.url }, () => {});
+    expect(hub.requests).toBe(0);
+  });
+
+  test("a folder of bfloat16 XLM-RoBERTa weights works, and the end of a long text counts", async () => {
+    const folder = temporaryFolder("model");
+    const reference = writeTinyModel(folder, "xlm-roberta");
+    const encoder = await loadEncoder(folder, { cacheDir: temporaryFolder("cache") });
+    const story = "my order ".repeat(5000);
+    const [short, empty, refund, parcel] = await encoder.embed([
+      TEXTS[0]!,
+      "",
+      `${story} refund`,
+      `${story} parcel`,
+    ]);
+    expect(dot(reference(TEXTS[0]!), short!)).toBeCloseTo(1, 3);
+    expect(dot(empty!, empty!)).toBeCloseTo(1);
+    expect(refund).not.toEqual(parcel);
+  });
+
+  test("a name that the hub lacks is refused with the reason", async () => {
+    const hub = await startHub(temporaryFolder("empty"));
+    await expect(
+      loadEncoder("acme/none", { cacheDir: temporaryFolder("cache"), hubUrl: hub.url }),
+    ).rejects.toThrow("The sentence encoder acme/none is not available: the hub serves no config.json");
+  });
+});
+
+test("only kept vectors outlive a restart, and a torn file is begun anew", async () => {
+  const folder = temporaryFolder("vectors");
+  const cache = await openVectorCache(folder, 2);
+  cache.remember("a message", Float32Array.of(0, 1));
+  await cache.keep(["an example"], [Float32Array.of(1, 0)]);
+  expect(cache.get("a message")).toEqual(Float32Array.of(0, 1));
+
+  const reopened = await openVectorCache(folder, 2);
+  expect(reopened.get("an example")).toEqual(Float32Array.of(1, 0));
+  expect(reopened.get("a message")).toBeUndefined();
+
+  appendFileSync(join(folder, readdirSync(folder)[0]!), "torn");
+  await (await openVectorCache(folder, 2)).keep(["another"], [Float32Array.of(0, -1)]);
+  expect((await openVectorCache(folder, 2)).get("another")).toEqual(Float32Array.of(0, -1));
+});
