@@ -24,6 +24,8 @@ export interface Queues extends Stoppable {
   waiting(name: QueueName): Promise<number>;
 }
 
+const RETRY_MS = 1000;
+
 // The two backends differ in their constructors' arguments only.
 type Backend = [options: { connection: never }, factory: never];
 
@@ -37,11 +39,15 @@ export async function openQueues(env: Environment, pool: Pool, log: Log): Promis
 
   const queues = new Map<QueueName, Queue>();
   const queue = (name: QueueName): Queue => {
+    // A new queue would wait for Redis to come back, and its caller with it.
+    if (redis && redis.producer.status !== "ready") throw new Error("Redis is unreachable");
     const known = queues.get(name);
     if (known) return known;
     const [options, factory] = backend(redis?.producer);
     const made = new Queue(name, { ...options, streams: { events: { maxLen: 100 } } }, factory) as Queue;
     queues.set(name, made.on("error", warn));
+    // BullMQ remembers a failed first contact for good.
+    made.waitUntilReady().catch(() => queues.delete(name));
     return made;
   };
 
@@ -73,18 +79,43 @@ export async function openQueues(env: Environment, pool: Pool, log: Log): Promis
         await work;
         inHand.delete(work);
       };
-      const timing = { lockDuration: env.leaseMs * 1.5, stalledInterval: env.leaseMs, runRetryDelay: 1000 };
-      const worker = new Worker(name, run, { ...options, ...timing, concurrency }, factory) as Worker;
-      worker.on("error", warn);
+      const timing = {
+        lockDuration: env.leaseMs * 1.5,
+        stalledInterval: env.leaseMs,
+        runRetryDelay: RETRY_MS,
+      };
+      let worker: Worker;
+      let stopped = false;
+      const start = (): void => {
+        if (stopped) return;
+        worker = new Worker(
+          name,
+          run,
+          { ...options, ...timing, concurrency, autorun: false },
+          factory,
+        ) as Worker;
+        worker
+          .on("error", warn)
+          .waitUntilReady()
+          .then(() => worker.run())
+          .catch((err: unknown) => {
+            if (stopped) return;
+            log.warn({ err, queue: name }, "A worker failed and will be replaced");
+            worker.close(true).catch(warn);
+            setTimeout(start, RETRY_MS).unref();
+          });
+      };
+      start();
       return {
         async stop() {
+          stopped = true;
           // A graceful close waits for Redis, so with Redis down only our own work is waited for.
           await worker.close(redis !== null && redis.consumer.status !== "ready");
           await Promise.all(inHand);
         },
       };
     },
-    waiting: (name) => queue(name).getWaitingCount(),
+    waiting: async (name) => queue(name).getWaitingCount(),
     async stop() {
       await Promise.all([...queues.values()].map((each) => each.close()));
       redis?.producer.disconnect();

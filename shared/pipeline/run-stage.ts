@@ -16,6 +16,9 @@ import { addEvents, Trace } from "./trace.ts";
 /** Tries at one stage, crashes included, before the ticket goes to a person. */
 export const MAX_ATTEMPTS = 5;
 const FIRST_RETRY_MS = 500;
+/** A crash counts against every ticket in hand. From this many tries on, such tickets are taken one at a time. */
+const SUSPECT_ATTEMPTS = 2;
+const lastSuspect = new WeakMap<Runtime, Promise<unknown>>();
 
 export interface Work extends SettingsVersion {
   ticket: Ticket;
@@ -41,16 +44,39 @@ export async function runStage(
   ticketId: number,
   handler: StageHandler,
 ): Promise<void> {
-  const { db, env, log } = runtime;
-  const lease = randomUUID();
-  // The attempt is counted first, so that a message that kills the process is counted too.
-  const [ticket] = await db.query<Ticket>(
-    `UPDATE tickets SET lease = $3, leased_until = now() + $4 * interval '1 ms', attempts = attempts + 1
-     WHERE id = $1 AND stage = $2 AND run_at <= $5 AND (leased_until IS NULL OR leased_until < now()) RETURNING *`,
-    [ticketId, stage, lease, env.leaseMs, new Date(Date.now() + CLOCK_SLACK_MS)],
-  );
-  if (!ticket) return;
+  const attempt = async (suspectsToo: boolean): Promise<boolean> => {
+    const lease = randomUUID();
+    // The attempt is counted first, so that a message that kills the process is counted too.
+    const [ticket] = await runtime.db.query<Ticket>(
+      `UPDATE tickets SET lease = $3, leased_until = now() + $4 * interval '1 ms', attempts = attempts + 1
+       WHERE id = $1 AND stage = $2 AND run_at <= $5
+         AND (leased_until IS NULL OR leased_until < now() AND ($6 OR attempts < ${SUSPECT_ATTEMPTS})) RETURNING *`,
+      [ticketId, stage, lease, runtime.env.leaseMs, new Date(Date.now() + CLOCK_SLACK_MS), suspectsToo],
+    );
+    if (ticket) await workOn(runtime, stage, ticket, lease, handler);
+    return ticket !== undefined;
+  };
+  if (await attempt(false)) return;
 
+  const abandoned = await runtime.db.query(
+    "SELECT FROM tickets WHERE id = $1 AND stage = $2 AND leased_until < now()",
+    [ticketId, stage],
+  );
+  if (abandoned.length === 0) return;
+  const turn = Promise.allSettled([lastSuspect.get(runtime)]).then(() => attempt(true));
+  lastSuspect.set(runtime, turn);
+  await turn;
+}
+
+async function workOn(
+  runtime: Runtime,
+  stage: Stage,
+  ticket: Ticket,
+  lease: string,
+  handler: StageHandler,
+): Promise<void> {
+  const { db, env, log } = runtime;
+  const ticketId = ticket.id;
   const renewal = setInterval(() => {
     db.query("UPDATE tickets SET leased_until = now() + $3 * interval '1 ms' WHERE id = $1 AND lease = $2", [
       ticketId,
