@@ -72,8 +72,10 @@ function fetchModel({ name, cacheDir, hubUrl }: ModelSource, onProgress: Downloa
       return fs.rmSync(join(draft, WEIGHTS));
     }
     for (const file of ONNX_FILES) {
+      if (!(await download(file, onProgress))) continue;
       // A graph may keep its weights in a second file.
-      if (await download(file, onProgress)) return void (await download(`${file}_data`, onProgress));
+      await download(`${file}_data`, onProgress);
+      return;
     }
     throw new Error(`the hub serves no ONNX file for it, nor the ${WEIGHTS} of a BERT or XLM-RoBERTa model`);
   });
