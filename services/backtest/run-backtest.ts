@@ -3,7 +3,7 @@ import { json } from "../../shared/database/database.ts";
 import type { Runtime } from "../../shared/runtime.ts";
 import { estimateCost } from "./estimate-cost.ts";
 import { findGaps } from "./find-gaps.ts";
-import type { Job, OpenRehearsal } from "./job.ts";
+import type { Job, OpenRehearsal, Rehearsal } from "./job.ts";
 import { pairAnswers } from "./pair-answers.ts";
 import { readMailbox } from "./read-mailbox.ts";
 import { replayMessages } from "./replay-messages.ts";
@@ -30,7 +30,11 @@ export async function runBacktest(
   }
   if (backtest.phase !== "replaying") await pairAnswers(job);
 
-  const rehearsal = await openRehearsal(settings);
+  const opened = await unlessAborted(openRehearsal(settings), signal);
+  const rehearsal: Rehearsal = {
+    ...opened,
+    without: (hidden) => unlessAborted(opened.without(hidden), signal),
+  };
   try {
     if (backtest.useModel && env.model && !backtest.estimate) {
       const estimate = await estimateCost(job, rehearsal);
@@ -47,4 +51,14 @@ export async function runBacktest(
   }
   await findGaps(job);
   await enter("done");
+}
+
+/** A download or a training cannot be cut short, and must not hold up a stop. */
+function unlessAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener("abort", abort);
+    void work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
 }

@@ -1,10 +1,12 @@
 import { z } from "zod";
-import { binomialInterval } from "./intervals.ts";
+import { binomialTail } from "./intervals.ts";
 import { rateOf, rateSchema } from "./rate.ts";
 
 const THRESHOLDS = Array.from({ length: 50 }, (_, step) => (50 + step) / 100);
 /** Past this many labels, a precision so near the target is not worth proving. */
 const MOST_LABELS = 5000;
+/** What a 95% interval leaves below its lower end. */
+const INTERVAL_TAIL = 0.025;
 
 export interface Scored {
   confidence: number;
@@ -69,8 +71,8 @@ function labelsNeeded(
   target: number,
 ): number {
   for (let more = 1; more <= MOST_LABELS * coverage; more += Math.ceil(more / 20)) {
-    const { low } = binomialInterval(right + Math.round(more * (1 - errorRate)), automatic + more);
-    if (low >= target) return Math.ceil(more / coverage);
+    const byChance = binomialTail(right + Math.round(more * (1 - errorRate)), automatic + more, target);
+    if (byChance <= INTERVAL_TAIL) return Math.ceil(more / coverage);
   }
   return Infinity;
 }

@@ -37,10 +37,29 @@ export function urlOf<Name extends RouteName>(name: Name, input: InputOf<Name>):
 
 export async function call<Name extends RouteName>(name: Name, input: Input<Name>): Promise<OutputOf<Name>> {
   const { method, url, body } = requestFor(routes[name], (input as object | undefined) ?? {});
+  return send<Name>(method, url, body && JSON.stringify(body), body && "application/json");
+}
+
+/** For a route that takes a file as its body, and its input in the query. */
+export function upload<Name extends RouteName>(
+  name: Name,
+  input: InputOf<Name>,
+  file: Blob,
+): Promise<OutputOf<Name>> {
+  const { method, path, accepts } = routes[name];
+  return send<Name>(method, requestFor({ method: "GET", path }, input).url, file, accepts?.[0]);
+}
+
+async function send<Name extends RouteName>(
+  method: string,
+  url: string,
+  body?: BodyInit,
+  type?: string,
+): Promise<OutputOf<Name>> {
   const response = await fetch(url, {
     method,
-    headers: { [CSRF_HEADER]: "console", ...(body && { "Content-Type": "application/json" }) },
-    body: body && JSON.stringify(body),
+    headers: { [CSRF_HEADER]: "console", ...(type && { "Content-Type": type }) },
+    body,
   }).catch(() => {
     throw new RequestFailed(0, "unreachable", "Triagedesk cannot be reached. Check your connection.");
   });

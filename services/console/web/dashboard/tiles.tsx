@@ -1,8 +1,11 @@
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import type { Figure } from "../../../../shared/metrics/figures.ts";
+import { describeInterval, type Rate } from "../../../../shared/statistics/rate.ts";
+import { useApi } from "../api/hooks.ts";
 import { formatCount, formatDuration, formatShare, plural } from "../format.ts";
 import { FIGURE_NAMES } from "./figure-names.ts";
+import { usePeriod } from "./period.tsx";
 import type { Report } from "./report.ts";
 
 interface TileProps {
@@ -42,6 +45,15 @@ export function Tiles(report: Report): ReactNode {
       href={linkTo({ figure })}
     />
   );
+  const audits = useApi("getAuditedRates", usePeriod(), { everyMs: 10_000, keep: true }).data;
+  const audited = (label: string, rate: Rate | undefined): ReactNode => (
+    <Tile
+      label={label}
+      value={rate?.of ? formatShare(rate.count, rate.of) : null}
+      note={rate ? `${describeInterval(rate)}, from ${plural(rate.of, "audit")}` : ""}
+      href="/audits"
+    />
+  );
   return (
     <div className="tiles">
       <Tile
@@ -51,8 +63,10 @@ export function Tiles(report: Report): ReactNode {
         href={linkTo({ figure: "volume" })}
       />
       {share("automatic", "volume", "tickets")}
+      {audited("Wrong replies", audits?.wrongReplies)}
       {share("reviewed", "volume", "tickets")}
       {share("ignored", "volume", "tickets")}
+      {audited("Wrongly set aside", audits?.wronglySetAside)}
       <Backlog {...report} />
       <Tile
         label="First response, median"

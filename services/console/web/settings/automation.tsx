@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { bind } from "../components/bind.ts";
 import { NumberField, SwitchField, TextArea, TextField } from "../components/fields.tsx";
+import { AuditSettings } from "../proof/audit-settings.tsx";
 import { setPaused } from "../shell/banners.tsx";
 import { useDesk } from "../shell/desk.ts";
 import { Managed, SectionCard, SettingsPage } from "./editing.tsx";
@@ -40,6 +41,7 @@ export default function Automation(): ReactNode {
           </div>
         )}
       </SectionCard>
+      <AuditSettings />
       <SectionCard name="holdSeconds" title="Hold">
         {(hold) => (
           <NumberField

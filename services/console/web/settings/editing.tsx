@@ -11,6 +11,7 @@ import { Form } from "../components/form.tsx";
 import { Card, Page } from "../components/page.tsx";
 import { Loaded } from "../components/states.tsx";
 import { toast } from "../components/toasts.tsx";
+import { confirmChange } from "../proof/confirm-change.tsx";
 
 export type Stored = OutputOf<"getSettings">;
 type Section = keyof Settings;
@@ -39,6 +40,7 @@ const same = (one: unknown, other: unknown): boolean => JSON.stringify(one) === 
 
 /** Refused if someone has changed these sections since `seen`. A change to other sections is no conflict. */
 export async function saveSections(seen: Stored, sections: SettingsInput): Promise<void> {
+  await confirmChange(seen.settings, sections);
   const latest = await call("getSettings", undefined);
   const names = Object.keys(sections) as Section[];
   const untouched = names.every((name) => same(seen.settings[name], latest.settings[name]));

@@ -1,0 +1,121 @@
+import { CircleCheck } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { Link } from "wouter";
+import { describeInterval } from "../../../../shared/statistics/rate.ts";
+import type { InputOf, OutputOf } from "../../contract/routes.ts";
+import { call } from "../api/client.ts";
+import { refresh, useApi } from "../api/hooks.ts";
+import { Badge } from "../components/badge.tsx";
+import { Page } from "../components/page.tsx";
+import { Empty, Loaded } from "../components/states.tsx";
+import { Ago } from "../components/time.tsx";
+import { toast } from "../components/toasts.tsx";
+import { formatCount, words } from "../format.ts";
+import { Passage, shareOf } from "./figures.tsx";
+import { CategoryKeys, KeyButton } from "./keys.tsx";
+import { useJudging } from "./use-judging.ts";
+
+type Audit = OutputOf<"listAudits">["items"][number];
+type Verdict = Omit<InputOf<"judgeAudit">, "id">;
+
+const DID: Record<string, string> = { send: "answered", close: "closed with no reply", ignore: "ignored" };
+
+export default function Audits(): ReactNode {
+  const query = useApi("listAudits", undefined, { everyMs: 5000 });
+  const rates = useApi("getAuditedRates", undefined, { everyMs: 5000 }).data;
+  const judging = useJudging(query.isFetchedAfterMount ? query.data?.items : undefined, () =>
+    refresh("listAudits", "getAuditedRates"),
+  );
+  const { current } = judging;
+  const give = (verdict: Verdict): void =>
+    judging.judge(async ({ id, ticketId, category }) => {
+      const { reopened, demoted } = await call("judgeAudit", { id, ...verdict });
+      if (reopened) toast(`Ticket ${ticketId} is back in review.`);
+      if (demoted)
+        toast(`${words(category ?? "")} misses its target, and its mail now goes to people.`, {
+          seconds: 10,
+        });
+    });
+  return (
+    <Page
+      title="Audits"
+      description="A random share of what Triagedesk did by itself. Judge each in turn: skipping would bias the result."
+      actions={
+        judging.done.length > 0 && (
+          <KeyButton hotkey="z" variant="quiet" onPress={() => judging.stepBack()}>
+            Change the last verdict
+          </KeyButton>
+        )
+      }
+    >
+      <Loaded query={query}>
+        {() =>
+          current ? (
+            <Case key={current.id} audit={current} onVerdict={give} />
+          ) : (
+            <Empty icon={CircleCheck} title="No audit is waiting">
+              More appear as mail is handled automatically.
+            </Empty>
+          )
+        }
+      </Loaded>
+      {rates && (
+        <p className="muted">
+          {formatCount(rates.waiting)} waiting.{" "}
+          {rates.wrongReplies.of > 0 &&
+            `${shareOf(rates.wrongReplies)} of ${formatCount(rates.wrongReplies.of)} audited replies were wrong (95% interval: ${describeInterval(rates.wrongReplies)}).`}
+        </p>
+      )}
+    </Page>
+  );
+}
+
+function Case({ audit, onVerdict }: { audit: Audit; onVerdict: (verdict: Verdict) => void }): ReactNode {
+  const [askingWhy, setAskingWhy] = useState(false);
+  const wrong = (category?: string): void => onVerdict({ verdict: "wrong", category });
+  return (
+    <>
+      {askingWhy ? (
+        <div className="stack">
+          <div className="row wrap">
+            <strong className="grow">What is its true category?</strong>
+            <KeyButton hotkey="escape" variant="quiet" onPress={() => setAskingWhy(false)}>
+              Back
+            </KeyButton>
+          </div>
+          <CategoryKeys onPick={wrong} />
+        </div>
+      ) : (
+        <div className="row wrap">
+          <strong className="grow">
+            This {audit.acted ? "was" : "would have been"} {DID[audit.outcome]}. Is that right?
+          </strong>
+          <KeyButton hotkey="n" onPress={() => (audit.category ? setAskingWhy(true) : wrong())}>
+            Wrong
+          </KeyButton>
+          <KeyButton hotkey="y" variant="primary" onPress={() => onVerdict({ verdict: "right" })}>
+            Right
+          </KeyButton>
+        </div>
+      )}
+      <article className="card stack to-judge" aria-live="polite">
+        <div className="row wrap">
+          <h2 className="grow anywhere" dir="auto">
+            {audit.subject || "No subject"}
+          </h2>
+          <Badge tone="accent">{audit.category ? words(audit.category) : "Machine mail"}</Badge>
+          <Ago time={audit.createdAt} />
+          <Link href={`/tickets/${audit.ticketId}`}>Ticket {audit.ticketId}</Link>
+        </div>
+        <div className="beside">
+          <Passage title={audit.customer ?? "The sender"}>{audit.text}</Passage>
+          {audit.outcome === "send" && (
+            <Passage title={audit.action ? `The reply, after: ${audit.action}` : "The reply"}>
+              {audit.reply}
+            </Passage>
+          )}
+        </div>
+      </article>
+    </>
+  );
+}

@@ -1,0 +1,131 @@
+import type { ReactNode } from "react";
+import type { Autonomy as Earned } from "../../../../shared/audits/figures.ts";
+import { percent } from "../../../../shared/statistics/rate.ts";
+import { change, useApi } from "../api/hooks.ts";
+import { Badge, Callout } from "../components/badge.tsx";
+import { Button } from "../components/button.tsx";
+import { Card, Page } from "../components/page.tsx";
+import { Loaded } from "../components/states.tsx";
+import { Table } from "../components/table.tsx";
+import { toastError } from "../components/toasts.tsx";
+import { formatCount, plural, words } from "../format.ts";
+import { useDesk } from "../shell/desk.ts";
+import { Precision } from "./figures.tsx";
+
+export default function Autonomy(): ReactNode {
+  const { me, mailboxes } = useDesk();
+  const admin = me.role === "admin";
+  const query = useApi("getAutonomy", undefined, { everyMs: 10_000 });
+  const held = mailboxes.filter(({ mode }) => mode !== "auto");
+  return (
+    <Page
+      title="Autonomy"
+      description="A category earns the right to act by itself, and loses it when audits show that it misses the target."
+      wide
+    >
+      {held.map(({ address, mode }) => (
+        <Callout key={address}>
+          {address} is in {mode} mode, so nothing goes out from it whatever a category has earned.
+        </Callout>
+      ))}
+      <Loaded query={query}>
+        {({ items, target, share, heldExamples }) => (
+          <>
+            <Card
+              title="Categories"
+              description={`From audits of ${percent(share)} of automatic outcomes, and from reviews of what only the mode held back.`}
+            >
+              <Table
+                rows={items}
+                empty="Every category goes to a person."
+                columns={[
+                  { title: "Category", cell: ({ category }) => words(category) },
+                  { title: "Mode", cell: (row) => <Mode {...row} /> },
+                  { title: "Threshold", cell: ({ threshold }) => threshold },
+                  { title: "Verdicts", cell: ({ precision }) => formatCount(precision.of) },
+                  {
+                    title: `Precision and 95% interval, against ${percent(target)}`,
+                    cell: ({ precision }) => <Precision rate={precision} target={target} />,
+                  },
+                  { title: "Standing", cell: (row) => <Standing {...row} /> },
+                  {
+                    title: "Actions",
+                    hideTitle: true,
+                    end: true,
+                    cell: (row) => admin && <Promote {...row} />,
+                  },
+                ]}
+              />
+            </Card>
+            {admin && heldExamples > 0 && <HeldExamples />}
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+function Mode({ mode, demotion }: Earned): ReactNode {
+  if (demotion) return <Badge tone="bad">Demoted</Badge>;
+  return <Badge tone={mode === "auto" ? "good" : "warn"}>{words(mode)}</Badge>;
+}
+
+function Standing({ standing, rightsNeeded, demotion }: Earned): ReactNode {
+  if (standing === "meets") return <span className="text-good">Meets the target</span>;
+  return (
+    <>
+      {standing === "misses" && <span className="text-bad">Misses the target. </span>}
+      <span className="muted">{plural(rightsNeeded, "more right verdict")} would prove it</span>
+      {demotion && <span className="muted small clamp">{demotion}</span>}
+    </>
+  );
+}
+
+function Promote({ category, promote, demotion }: Earned): ReactNode {
+  const run = (): Promise<unknown> =>
+    change("promoteCategory", { category }, "getAutonomy", "getSettings").catch(toastError);
+  return (
+    (promote || demotion) && (
+      <Button variant={promote ? "primary" : "quiet"} onClick={run}>
+        {promote ? "Promote" : "Restore anyway"}
+      </Button>
+    )
+  );
+}
+
+function HeldExamples(): ReactNode {
+  const settle = (route: "releaseExample" | "removeLearnedExample", id: number): Promise<unknown> =>
+    change(route, { id }, "listHeldExamples", "getAutonomy").catch(toastError);
+  return (
+    <Card
+      title="Held back from learning"
+      description="With these examples, mail that was labelled earlier came out worse."
+    >
+      <Loaded query={useApi("listHeldExamples", undefined)}>
+        {({ items }) => (
+          <Table
+            rows={items}
+            empty="None."
+            columns={[
+              { title: "Message", cell: ({ text }) => <span className="clamp">{text}</span> },
+              { title: "Filed under", cell: ({ category }) => words(category) },
+              { title: "By", cell: ({ createdBy }) => createdBy },
+              {
+                title: "Actions",
+                hideTitle: true,
+                end: true,
+                cell: ({ id }) => (
+                  <div className="row">
+                    <span className="grow" />
+                    <Button onClick={() => settle("releaseExample", id)}>Learn it</Button>
+                    <Button onClick={() => settle("removeLearnedExample", id)}>Forget it</Button>
+                  </div>
+                ),
+              },
+            ]}
+          />
+        )}
+      </Loaded>
+    </Card>
+  );
+}

@@ -1,0 +1,134 @@
+import { useState, type ReactNode } from "react";
+import { useQuery } from "@tanstack/react-query";
+import { REPLAYED_SECTIONS, type Replay } from "../../../../shared/backtest/replay.ts";
+import type { Settings, SettingsInput } from "../../../../shared/settings/settings.ts";
+import { call } from "../api/client.ts";
+import { useApi } from "../api/hooks.ts";
+import { Button } from "../components/button.tsx";
+import { Dialog } from "../components/dialog.tsx";
+import { Loading, Problem } from "../components/states.tsx";
+import { createStore } from "../components/store.ts";
+import { Table } from "../components/table.tsx";
+import { formatConfidence, plural, words } from "../format.ts";
+
+/** A replay of less labelled mail than this would show nothing. */
+const FEWEST_LABELLED = 10;
+
+interface Question {
+  sections: Partial<Record<(typeof REPLAYED_SECTIONS)[number], unknown>>;
+  answer: (save: boolean) => void;
+}
+
+const asking = createStore<Question | null>(null);
+
+/** What the classifiers are trained on or prompted with. */
+function teaching({ categories, classifier, model }: SettingsInput | Settings): string {
+  const taught = (categories as Settings["categories"]).map((each) => [
+    each.id,
+    each.description,
+    each.examples,
+    each.starterExamples,
+    each.removedExamples,
+  ]);
+  return JSON.stringify([taught, classifier?.encoder, model?.cascade]);
+}
+
+/** Before a change to what the classifiers know, shows what it does to the labelled mail. Rejects if it is declined. */
+export async function confirmChange(settings: Settings, changed: SettingsInput): Promise<void> {
+  if (teaching({ ...settings, ...changed }) === teaching(settings)) return;
+  if ((await call("listLearnedExamples", { limit: FEWEST_LABELLED })).items.length < FEWEST_LABELLED) return;
+  const sections = Object.fromEntries(REPLAYED_SECTIONS.map((name) => [name, changed[name]]));
+  const save = await new Promise<boolean>((answer) => asking.set({ sections, answer }));
+  asking.set(null);
+  if (!save) throw new Error("The change was not saved.");
+}
+
+export function ChangeConfirmation(): ReactNode {
+  const question = asking.use();
+  return question && <ReplayDialog {...question} />;
+}
+
+function ReplayDialog({ sections, answer }: Question): ReactNode {
+  const [useModel, setUseModel] = useState(false);
+  const hasModel = useApi("getWorkspace", undefined).data?.hasModel;
+  // Asked once only, as it is slow and may cost money.
+  const { data, error } = useQuery({
+    queryKey: ["replayChange", sections, useModel],
+    queryFn: () => call("replayChange", { sections, useModel }),
+    staleTime: Infinity,
+    gcTime: 0,
+    retry: false,
+    refetchOnWindowFocus: false,
+  });
+  return (
+    <Dialog title="What this change does to your labelled mail" wide onClose={() => answer(false)}>
+      <div className="stack">
+        <Problem error={error} />
+        {data ? (
+          <Outcome {...data} />
+        ) : (
+          !error && (
+            <>
+              <p className="muted">
+                Replaying it before and after the change. This can take a minute or two.
+              </p>
+              <Loading lines={3} />
+            </>
+          )
+        )}
+        <div className="row wrap form-buttons">
+          {hasModel && !useModel && (
+            <Button onClick={() => setUseModel(true)}>Replay with the language model, at its cost</Button>
+          )}
+          <span className="grow" />
+          <Button onClick={() => answer(false)}>Cancel</Button>
+          <Button variant={data ? "primary" : "plain"} onClick={() => answer(true)}>
+            {data ? "Save the change" : "Save without the replay"}
+          </Button>
+        </div>
+      </div>
+    </Dialog>
+  );
+}
+
+const SCORES = { right: "Right category", confident: "Confident", confidentWrong: "Confident and wrong" };
+
+function Outcome({ messages, before, after, better, worse }: Replay): ReactNode {
+  return (
+    <>
+      <Table
+        rows={Object.keys(SCORES) as (keyof typeof SCORES)[]}
+        empty=""
+        columns={[
+          { title: `Of ${plural(messages, "message")}`, cell: (score) => SCORES[score] },
+          { title: "Now", end: true, cell: (score) => before[score] },
+          { title: "With the change", end: true, cell: (score) => after[score] },
+        ]}
+      />
+      <Changes title="Worse" rows={worse} />
+      <Changes title="Better" rows={better} />
+    </>
+  );
+}
+
+function Changes({ title, rows }: { title: string; rows: Replay["worse"] }): ReactNode {
+  const guess = ({ category, confidence }: Replay["worse"][number]["after"]): string =>
+    `${words(category)} ${formatConfidence(confidence)}`;
+  return (
+    <details open={title === "Worse" && rows.length > 0}>
+      <summary>
+        {title}: {rows.length}
+      </summary>
+      <Table
+        rows={rows}
+        empty="None."
+        columns={[
+          { title: "Message", cell: ({ text }) => <span className="clamp">{text}</span> },
+          { title: "Label", cell: ({ label }) => words(label) },
+          { title: "Now", cell: ({ before }) => guess(before) },
+          { title: "With the change", cell: ({ after }) => guess(after) },
+        ]}
+      />
+    </details>
+  );
+}

@@ -1,0 +1,131 @@
+import { useState, type ReactNode } from "react";
+import type { Report } from "../../../../shared/backtest/report.ts";
+import { call } from "../api/client.ts";
+import { change } from "../api/hooks.ts";
+import { useFields } from "../components/bind.ts";
+import { Button } from "../components/button.tsx";
+import { FormDialog } from "../components/dialog.tsx";
+import { TextArea, TextField } from "../components/fields.tsx";
+import { Card } from "../components/page.tsx";
+import { Table } from "../components/table.tsx";
+import { toast } from "../components/toasts.tsx";
+import { formatCount, words } from "../format.ts";
+import { saveSections } from "../settings/editing.tsx";
+import { IdField } from "../settings/id-field.tsx";
+import { useDesk } from "../shell/desk.ts";
+
+type Gap = Report["gaps"][number];
+interface Making {
+  gap: Gap;
+  onClose: () => void;
+}
+
+export function Gaps({ gaps }: { gaps: Gap[] }): ReactNode {
+  const [making, setMaking] = useState<{ gap: Gap; kind: Gap["kind"] }>();
+  const admin = useDesk().me.role === "admin";
+  const Maker = making?.kind === "category" ? NewCategory : NewArticle;
+  return (
+    <Card
+      title="Mail that nothing covers"
+      description="Like messages that fit no category, or that no article answers."
+    >
+      <Table
+        rows={gaps}
+        empty="No group of such mail was found."
+        columns={[
+          {
+            title: "About",
+            cell: ({ terms, examples }) => (
+              <>
+                {terms.join(", ")}
+                <span className="muted small clamp">{examples.slice(0, 2).join(" · ")}</span>
+              </>
+            ),
+          },
+          { title: "Missing", cell: ({ kind }) => words(kind) },
+          { title: "Messages", end: true, cell: ({ messages }) => formatCount(messages) },
+          {
+            title: "Actions",
+            hideTitle: true,
+            end: true,
+            cell: (gap) =>
+              admin && (
+                <div className="row">
+                  <span className="grow" />
+                  {gap.kind === "category" && (
+                    <Button onClick={() => setMaking({ gap, kind: "category" })}>Make a category</Button>
+                  )}
+                  <Button onClick={() => setMaking({ gap, kind: "article" })}>Write an article</Button>
+                </div>
+              ),
+          },
+        ]}
+      />
+      {making && <Maker gap={making.gap} onClose={() => setMaking(undefined)} />}
+    </Card>
+  );
+}
+
+function NewCategory({ gap: { terms, examples }, onClose }: Making): ReactNode {
+  const [{ id, description }, field] = useFields({
+    id: terms
+      .filter((term) => /^[a-z]+$/.test(term))
+      .slice(0, 2)
+      .join("_"),
+    description: `Asks about ${terms.join(", ")}.`,
+  });
+  const [kept, setKept] = useState(examples);
+  const save = async (): Promise<void> => {
+    const seen = await call("getSettings", undefined);
+    const category = { id, description, examples: kept, team: seen.settings.teams[0]?.id };
+    await saveSections(seen, { categories: [...seen.settings.categories, category] });
+  };
+  return (
+    <FormDialog title="Make a category" wide submit="Save" onSubmit={save} onClose={onClose}>
+      <IdField label="Name" {...field("id")} />
+      <TextField
+        label="Description"
+        hint="Its mail goes to a person until you choose otherwise in the settings."
+        required
+        {...field("description")}
+      />
+      <fieldset className="stack tight">
+        <legend>Examples, which are kept in the settings as they stand</legend>
+        {examples.map((text) => (
+          <label key={text} className="row">
+            <input
+              type="checkbox"
+              checked={kept.includes(text)}
+              onChange={({ target }) =>
+                setKept(target.checked ? [...kept, text] : kept.filter((other) => other !== text))
+              }
+            />
+            <span className="clamp">{text}</span>
+          </label>
+        ))}
+      </fieldset>
+    </FormDialog>
+  );
+}
+
+function NewArticle({ gap: { terms, examples, answer }, onClose }: Making): ReactNode {
+  const [article, field] = useFields({ title: words(terms.join(" ")), body: answer ?? "" });
+  const save = (): Promise<void> =>
+    change("createArticle", article, "listArticles").then(() => toast("Saved."));
+  return (
+    <FormDialog title="Write an article" wide submit="Save" onSubmit={save} onClose={onClose}>
+      <p className="muted small clamp">Customers asked: {examples.slice(0, 3).join(" · ")}</p>
+      <TextField label="Title" hint="The question itself works best." required {...field("title")} />
+      <TextArea
+        label="Text"
+        hint={
+          answer &&
+          "This is one of your team's answers. Take out its greeting and anything about that customer: an article is sent to others."
+        }
+        rows={10}
+        required
+        {...field("body")}
+      />
+    </FormDialog>
+  );
+}

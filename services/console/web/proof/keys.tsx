@@ -1,0 +1,74 @@
+import { useState, type ReactNode } from "react";
+import { useHotkeys } from "react-hotkeys-hook";
+import { Button } from "../components/button.tsx";
+import { Picker } from "../components/picker.tsx";
+import { words } from "../format.ts";
+import { categoryOptions, useDesk } from "../shell/desk.ts";
+
+/** Z undoes, and digits switch views. */
+const LETTERS = "abcdefghijklmnopqrstuvwxy";
+
+interface KeyButtonProps {
+  /** As `KeyboardEvent.key` gives it. */
+  hotkey: string | undefined;
+  onPress: () => void;
+  title?: string;
+  variant?: "primary" | "quiet";
+  children: ReactNode;
+}
+
+/** A button that its key also presses. A key that is held down counts once. */
+export function KeyButton({ hotkey, onPress, children, ...rest }: KeyButtonProps): ReactNode {
+  useHotkeys(
+    hotkey ?? [],
+    (event) => {
+      if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+      if (document.querySelector("dialog[open], [role=menu]")) return;
+      event.preventDefault();
+      onPress();
+    },
+    { useKey: true, ignoreModifiers: true },
+  );
+  return (
+    <Button shortcut={hotkey && words(hotkey)} aria-keyshortcuts={hotkey} onClick={onPress} {...rest}>
+      {children}
+    </Button>
+  );
+}
+
+/** One key a category: the first free letter of its name, where there is one. */
+export function CategoryKeys({ onPick }: { onPick: (category: string) => void }): ReactNode {
+  const desk = useDesk();
+  const [searching, setSearching] = useState(false);
+  const keys = new Map<string, string>();
+  for (const lettersOf of [(id: string) => id.charAt(0), (id: string) => id, () => LETTERS]) {
+    for (const { id } of desk.categories.filter((category) => !keys.has(category.id))) {
+      const free = lettersOf(id)
+        .split("")
+        .find((letter) => LETTERS.includes(letter) && ![...keys.values()].includes(letter));
+      if (free) keys.set(id, free);
+    }
+  }
+  return (
+    <div className="category-keys" role="group" aria-label="Categories">
+      {desk.categories.map(({ id, description }) => (
+        <KeyButton key={id} hotkey={keys.get(id)} title={description} onPress={() => onPick(id)}>
+          <span className="truncate">{words(id)}</span>
+        </KeyButton>
+      ))}
+      {keys.size < desk.categories.length && (
+        <KeyButton hotkey="/" variant="quiet" onPress={() => setSearching(true)}>
+          Search
+        </KeyButton>
+      )}
+      {searching && (
+        <Picker
+          title="Category"
+          options={categoryOptions(desk)}
+          onPick={onPick}
+          onClose={() => setSearching(false)}
+        />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,111 @@
+import type { ReactNode } from "react";
+import { describeCost } from "../../../../shared/backtest/describe.ts";
+import { OUTCOME_NAMES, type Report as Figures } from "../../../../shared/backtest/report.ts";
+import { useApi } from "../api/hooks.ts";
+import { Callout, Meter } from "../components/badge.tsx";
+import { Card } from "../components/page.tsx";
+import { Loaded } from "../components/states.tsx";
+import { Table } from "../components/table.tsx";
+import { formatCount, formatDuration, formatShare, plural, words } from "../format.ts";
+import { Accuracy } from "./accuracy.tsx";
+import { Comparisons } from "./comparisons.tsx";
+import { Figure } from "./figures.tsx";
+import { Gaps } from "./gaps.tsx";
+
+export function Report({ id }: { id: number }): ReactNode {
+  return (
+    <Loaded query={useApi("getBacktestReport", { id })}>
+      {(report) =>
+        report.messages === 0 ? (
+          <Callout>No mail was found. Try more days, or an export.</Callout>
+        ) : (
+          <>
+            <Summary report={report} />
+            <Accuracy id={id} />
+            <Breakdown report={report} />
+            <Gaps gaps={report.gaps} />
+            <Comparisons id={id} report={report} />
+          </>
+        )
+      }
+    </Loaded>
+  );
+}
+
+function Summary({ report }: { report: Figures }): ReactNode {
+  const { messages, responseSeconds: times, model } = report;
+  const share = (label: string, count: number): ReactNode => (
+    <Figure
+      label={label}
+      value={formatShare(count, messages)}
+      note={`${formatCount(count)} of ${plural(messages, "message")}`}
+    />
+  );
+  return (
+    <>
+      <div className="tiles fours">
+        {share(OUTCOME_NAMES.send, report.wouldSend)}
+        {share(OUTCOME_NAMES.review, report.wouldReview)}
+        {share("Need no reply", report.ignored)}
+        <Figure
+          label="Your team's median response"
+          value={times && formatDuration(times.median)}
+          note={
+            times
+              ? `9 in 10 within ${formatDuration(times.p90)}, over ${plural(report.answeredByTeam, "answer")}`
+              : "No answers were found"
+          }
+        />
+      </div>
+      <p className="muted small">
+        {report.caveats.join(" ")}
+        {model.tokens > 0 &&
+          ` The language model used ${describeCost(model)}, and failed on ${plural(model.failures, "message")}.`}
+      </p>
+    </>
+  );
+}
+
+function Breakdown({ report: { categories, heldBack, messages } }: { report: Figures }): ReactNode {
+  return (
+    <div className="pair top">
+      <Card title="Categories">
+        <Table
+          rows={categories}
+          empty="No person wrote any of this mail."
+          columns={[
+            { title: "Category", cell: ({ category }) => words(category) },
+            { title: "Share", cell: (row) => <Meter share={row.messages / messages} /> },
+            { title: "Messages", end: true, cell: (row) => formatCount(row.messages) },
+            { title: "Automatic", end: true, cell: (row) => formatShare(row.automatic, row.messages) },
+            {
+              title: "Team's median",
+              end: true,
+              cell: ({ medianResponseSeconds: seconds }) =>
+                seconds === null ? "–" : formatDuration(seconds),
+            },
+          ]}
+        />
+      </Card>
+      <Card title="What held the rest back" description="A message can have several reasons.">
+        <Table
+          rows={heldBack}
+          empty="Nothing was held back."
+          columns={[
+            {
+              title: "Reason",
+              cell: ({ code, example }) => (
+                <>
+                  {words(code)}
+                  <span className="muted small clamp">{example}</span>
+                </>
+              ),
+            },
+            { title: "Messages", end: true, cell: (row) => formatCount(row.messages) },
+            { title: "Only reason", end: true, cell: (row) => formatCount(row.onlyReason) },
+          ]}
+        />
+      </Card>
+    </div>
+  );
+}
