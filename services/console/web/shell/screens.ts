@@ -56,7 +56,7 @@ export const SCREENS: Screen[] = [
   screen("/backtests", ["Backtests", FlaskConical], everyone, () => import("../proof/backtests.tsx")),
   screen("/backtests/:id", null, everyone, () => import("../proof/backtest.tsx")),
   screen("/backtests/:id/label", null, everyone, () => import("../proof/label.tsx")),
-  screen("/demo", ["Write as a customer", Send], ({ demo }) => demo, () => import("../demo/customer.tsx")),
+  screen("/demo", ["Write as a customer", Send], ({ demo }) => demo, () => import("../visitor/customer.tsx")),
   screen("/connect", null, admins, () => import("../mailbox/wizard.tsx")),
   screen("/oauth/callback", null, admins, () => import("../mailbox/oauth-callback.tsx")),
   screen("/settings/mailboxes", ["Mailboxes", Mail], admins, () => import("../settings/mailboxes.tsx")),
