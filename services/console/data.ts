@@ -25,7 +25,7 @@ export const dataHandlers: Handlers<typeof dataRoutes> = {
       .catch((err: unknown) => log.warn({ err }, "Could not remove the copy of a downloaded backup"));
     await written;
     const filename = `triagedesk-${new Date().toISOString().slice(0, 10)}.backup`;
-    return { body: createReadStream(path), filename };
+    return { body: readLazily(path), filename };
   },
 
   findCustomer: ({ address }, { runtime }) => countHoldings(runtime.db, parseCustomer(address)),
@@ -41,3 +41,8 @@ export const dataHandlers: Handlers<typeof dataRoutes> = {
       audit(tx, caller, "customer.erased", counts),
     ),
 };
+
+/** If the caller has hung up, the file is already gone, and opening it would raise an error that nobody hears. */
+async function* readLazily(path: string): AsyncGenerator<Uint8Array> {
+  yield* createReadStream(path);
+}

@@ -1,0 +1,207 @@
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { Readable } from "node:stream";
+import { simpleParser } from "mailparser";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { importMail } from "../../shared/backtest/import-mail.ts";
+import { labelMessage } from "../../shared/backtest/labels.ts";
+import { aRawMail } from "../support/builders.ts";
+import { describeWith } from "../support/installed.ts";
+import { startOutsideWorld, type OutsideWorld } from "../support/outside-world.ts";
+import { startTestProduct, type TestProduct } from "../support/product.ts";
+import { temporaryFolder, until } from "../support/programs.ts";
+import { columnsWith } from "./record.ts";
+
+const BEN = "ben@example.com";
+const HIS_WORDS = [
+  BEN,
+  "Quillfeather",
+  "zanzibar",
+  "marmalade",
+  "ocelot",
+  "紫水晶",
+  "periwinkle",
+  "tamarind",
+];
+const BOUNCE = [
+  "From: MAILER-DAEMON@example.net",
+  "To: support@example.test",
+  "Subject: Undelivered Mail Returned to Sender",
+  'Content-Type: multipart/report; report-type=delivery-status; boundary="b"',
+  "",
+  "--b\r\n\r\nIt could not be delivered.",
+  `--b\r\nContent-Type: message/delivery-status\r\n\r\nReporting-MTA: dns; example.net\r\n`,
+  "Final-Recipient: rfc822; Ben@Example.com\r\nAction: failed\r\nStatus: 5.1.1\r\n",
+  "--b--\r\n",
+].join("\r\n");
+
+describeWith(["dovecot"], "forgetting", () => {
+  const cache = temporaryFolder("cache");
+  const vectors = join(cache, "vectors", "model", "2026-01.vectors");
+  let world: OutsideWorld;
+  let product: TestProduct;
+  let sentinels = 0;
+
+  const query = (sql: string, parameters?: unknown[]) => product.runtime.db.query(sql, parameters);
+  const exists = async (from: string) => (await query(`SELECT FROM ${from}`)).length > 0;
+  const find = (words: string[]) => columnsWith(product.runtime.db, words);
+  const ask = async (from: string, subject: string, text: string) => {
+    await world.write({ from, subject, text });
+    return product.settled(subject);
+  };
+  async function backtest(mail: Buffer[]) {
+    const { db, settings } = product.runtime;
+    const request = { file: "past.mbox", useModel: false, createdBy: "test" };
+    await importMail(db, settings.current().settings, request, Readable.from(mail.map((raw) => ({ raw }))));
+    await until("the backtest", async () => !(await exists("backtests WHERE phase <> 'done'")));
+  }
+  async function readMailboxAgain() {
+    await world.dovecot.changeUidValidity();
+    await world.dovecot.changeUidValidity({ folder: "Sent" });
+    await ask(`last${++sentinels}@example.com`, `Sentinel ${sentinels}`, "Hello?");
+  }
+  const old = (text: string) =>
+    aRawMail({ from: BEN, text, headers: { Date: "Mon, 3 Nov 2025 10:12:00 +0000" } });
+
+  beforeAll(async () => {
+    world = await startOutsideWorld();
+    product = await startTestProduct({
+      settings: { ...world.settings, replies: { undoSeconds: 0 }, audits: { share: 1 } },
+      variables: { TRIAGEDESK_CACHE: cache },
+    });
+    await until("the first sync", async () => (await query("SELECT FROM folder_cursors")).length === 2);
+    await world.dovecot.deliver(BOUNCE);
+    await ask(`Ben Quillfeather <${BEN}>`, "Refund", "Please refund order #1002.");
+    await ask("reuben@example.com", "Kept", "Is the lighthouse model still OK?");
+    const { id } = await product.api("/tickets", {
+      from: "BEN@example.com",
+      subject: "Zanzibar",
+      text: "About the marmalade and the 紫水晶, is that still OK?",
+      attachments: [{ filename: "ocelot.txt", content: btoa("A receipt") }],
+    });
+    await product.settled("Zanzibar");
+    await product.api(`/tickets/${id}/recategorise`, { category: "product_question" });
+    await product.settled("Zanzibar");
+    await product.api(`/tickets/${id}/notes`, { text: "He likes periwinkle." });
+    await product.api(`/tickets/${id}/approve`, {
+      text: "Yes, the marmalade is fine.",
+      attachments: [{ filename: "note.txt", content: btoa("For Mr Quillfeather") }],
+    });
+    await product.settled("Zanzibar");
+    await backtest([
+      old("Do you sell tamarind?"),
+      aRawMail({ from: "dev@example.com", text: "Any hammocks?" }),
+    ]);
+    const [past] = await query("SELECT id FROM past_messages WHERE customer = $1", [BEN]);
+    await labelMessage(product.runtime.db, Number(past!.id), "product_question", "test");
+    await query("INSERT INTO suppressed_addresses (address, reason) VALUES ($1, 'bounce')", [BEN]);
+    await until("the search index", async () => !(await exists("ticket_changes")));
+    await until("the copies in Sent", async () => (await world.dovecot.messages("Sent")).length === 2);
+    mkdirSync(dirname(vectors), { recursive: true });
+    writeFileSync(vectors, "");
+  });
+  afterAll(async () => {
+    await product.stop();
+    await world.stop();
+    rmSync(cache, { recursive: true });
+  });
+
+  test("an export has all of one customer, and nothing of another", async () => {
+    const exported = await product.api("/customers/export", { address: " Ben@example.com " });
+    const text = JSON.stringify(exported);
+    for (const word of HIS_WORDS) expect(text.toLowerCase()).toContain(word.toLowerCase());
+    expect(text).not.toMatch(/reuben|lighthouse|hammocks/);
+    const [, refund, question] = exported.tickets;
+    expect(refund.actions).toMatchObject([{ orderNumber: "1002", status: "succeeded" }]);
+    const { attachments } = await simpleParser(Buffer.from(question.messages[0].raw, "base64"));
+    expect(String(attachments[0]!.content)).toBe("A receipt");
+    expect(atob(question.replyAttachments[0].content)).toBe("For Mr Quillfeather");
+  });
+
+  test("erasure waits for a ticket that a stage has in hand", async () => {
+    await query("UPDATE tickets SET leased_until = now() + interval '1 hour' WHERE subject = 'Refund'");
+    await expect(product.api("/customers/erase", { address: BEN })).rejects.toThrow(/409.*in_hand/);
+    await query("UPDATE tickets SET leased_until = NULL");
+    expect(await product.api("/customers/find", { address: BEN })).toMatchObject({ tickets: 3 });
+  });
+
+  test("erasure leaves the customer's address and words in no column, and others as they were", async () => {
+    const others = await find(["reuben@", "lighthouse", "hammocks"]);
+    // So that `ben@` below is his alone.
+    const findHim = async () => [
+      ...(await find(HIS_WORDS.slice(1))),
+      ...(await find([`"${BEN}`, `<${BEN}`, ` ${BEN}`, `'${BEN}`])),
+    ];
+    const tables = (await findHim()).map((column) => column.split(".")[0]);
+    expect([...new Set(tables)].sort()).toEqual(
+      expect.arrayContaining(
+        `actions decisions events examples labels messages notices past_messages raw_messages replies
+         reply_attachments suppressed_addresses ticket_search tickets`.split(/\s+/),
+      ),
+    );
+
+    expect(await product.api("/customers/erase", { address: BEN })).toEqual({
+      tickets: 3,
+      messages: 5,
+      examples: 2,
+      pastMessages: 1,
+      mentionedIn: [],
+    });
+    expect(await findHim()).toEqual([]);
+    expect(await find(["reuben@", "lighthouse", "hammocks"])).toEqual(others);
+    expect(existsSync(vectors)).toBe(false);
+    expect(await query("SELECT action FROM audit_log WHERE action LIKE 'customer.%' ORDER BY id")).toEqual([
+      { action: "customer.exported" },
+      { action: "customer.erased" },
+    ]);
+    await product.api("/customers/erase", { address: "reuben@example.com" });
+    expect(await find(HIS_WORDS)).toEqual([]);
+  });
+
+  test("erased mail comes back neither from a renumbered mailbox nor through a backtest", async () => {
+    await readMailboxAgain();
+    const held = [...(await world.dovecot.messages()), ...(await world.dovecot.messages("Sent"))];
+    await backtest([...held.map(({ raw }) => raw), old("I never had a ticket about zanzibar.")]);
+    expect(await find(HIS_WORDS)).toEqual([]);
+    expect(world.smtp.received).toHaveLength(2);
+  });
+
+  test("an erased customer can write again, and their order is still refunded only once", async () => {
+    // As at a shop that is slow to show a refund.
+    world.shop.orders.find(({ number }) => number === "1002")!.refunded = 0;
+    const ticket = await ask(BEN, "Again", "Please refund order #1002.");
+    expect(JSON.stringify(ticket.reasons)).toContain("Order 1002 already has a refund");
+    expect(world.shop.ledger).toHaveLength(1);
+  });
+
+  test("another person's mention of the address is reported and kept", async () => {
+    const { id } = await ask("kim@example.com", "A friend", `My friend ${BEN}, is he OK?`);
+    expect(await product.api("/customers/erase", { address: BEN })).toMatchObject({ mentionedIn: [id] });
+    expect(await exists(`tickets WHERE id = ${id}`)).toBe(true);
+  });
+
+  test("retention deletes old finished tickets for good, and keeps open and recent ones", async () => {
+    await ask("suzuki@example.com", "返金のお願い", "注文3002の返金をお願いします。");
+    await ask("ana@example.com", "Recent", "Where is my order 1001?");
+    await backtest([aRawMail({ from: "dev@example.com", text: "Any hammocks?" })]);
+    await query(`UPDATE tickets SET updated_at = now() - interval '31 days' WHERE subject <> 'Recent';
+      UPDATE tickets SET updated_at = now() - interval '29 days' WHERE subject = 'Recent';
+      UPDATE backtests SET created_at = now() - interval '31 days';
+      INSERT INTO tickets (subject, state, updated_at) SELECT 'Old', 'closed', '2020-01-01' FROM generate_series(1, 250)`);
+    await product.configure({ retention: { days: 30 } });
+    await product.restart();
+    await until("the old tickets to go", async () => !(await exists("tickets WHERE subject = 'Old'")));
+    await readMailboxAgain();
+
+    expect(await find(["suzuki@", "返金のお願い", "hammocks"])).toEqual([]);
+    expect((await query("SELECT subject FROM tickets ORDER BY id")).map(({ subject }) => subject)).toEqual([
+      "Sentinel 1",
+      "A friend",
+      "Recent",
+      "Sentinel 2",
+    ]);
+    expect(await query("SELECT status, customer FROM actions WHERE order_number = '3002'")).toEqual([
+      { status: "succeeded", customer: null },
+    ]);
+  });
+});
