@@ -5,12 +5,16 @@ import { createLanguageModel } from "../shared/model/create-language-model.ts";
 import type { DryRun } from "../shared/pipeline/dry-run.ts";
 import type { Settings } from "../shared/settings/settings.ts";
 import { createDryRun } from "./dry-run.ts";
+import { progressBar } from "./show-progress.ts";
 
 /** A dry run with no database, which knows only what the settings hold. */
 export async function openDryRun(env: Environment, settings: Settings): Promise<DryRun> {
   const model = env.model && createLanguageModel(env.model, { limits: () => settings.model });
   const warn = (problem: string): void => void process.stderr.write(`${problem}\n`);
-  const classifier = await openClassifier(settings, { env, model, warn });
+  const show = progressBar();
+  const onDownload = (done: number, total: number): void =>
+    show("Fetching the sentence encoder", done, total);
+  const classifier = await openClassifier(settings, { env, model, warn, onDownload });
   const articles = openArticles({ env });
   for (const problem of await articles.ready(settings)) warn(problem);
   return createDryRun({ classifier, model, articles });
