@@ -198,9 +198,9 @@ describe("the commands", () => {
 
   test("refuse a data folder from a newer version", async () => {
     const data = await makeDataFolder();
-    const { db, stop } = await open({ TRIAGEDESK_DATA: data });
-    await db.query("INSERT INTO migrations (name) VALUES ('999-next.sql')");
-    await stop();
+    const storage = await open({ TRIAGEDESK_DATA: data });
+    await storage.db.query("INSERT INTO migrations (name) VALUES ('999-next.sql')");
+    await storage.stop();
     const file = join(folder, "newer.backup");
     expect(await runCli(["backup", file, "--data", data])).toMatchObject({
       code: 1,

@@ -133,7 +133,7 @@ describeWith(["dovecot"], "forgetting", () => {
       ...(await find([`"${BEN}`, `<${BEN}`, ` ${BEN}`, `'${BEN}`])),
     ];
     const tables = (await findHim()).map((column) => column.split(".")[0]);
-    expect([...new Set(tables)].sort()).toEqual(
+    expect(tables).toEqual(
       expect.arrayContaining(
         `actions decisions events examples labels messages notices past_messages raw_messages replies
          reply_attachments suppressed_addresses ticket_search tickets`.split(/\s+/),

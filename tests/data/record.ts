@@ -18,8 +18,8 @@ export const open = (variables: Record<string, string>) =>
 
 export async function openEmpty() {
   const folder = await makeDataFolder();
-  const { db, stop } = await open({ TRIAGEDESK_DATA: folder });
-  return { db, stop: () => stop().then(() => rmSync(folder, { recursive: true })) };
+  const storage = await open({ TRIAGEDESK_DATA: folder });
+  return { db: storage.db, stop: () => storage.stop().then(() => rmSync(folder, { recursive: true })) };
 }
 
 export async function backUp(db: Database, key?: string) {

@@ -60,8 +60,8 @@ describeWith(["dovecot"], "restoring a backup that its installation has outrun",
     await approveRefund("Tent");
     await ask("ana", "My order", "Where is my order 1001?");
     await ask("ben", "Mugs", "Please refund order #1002.");
-    await expect.poll(effects).toEqual(DONE);
     await until("the copies in Sent", async () => (await world.dovecot.messages("Sent")).length === 5);
+    expect(effects()).toEqual(DONE);
     key = loadSecretKey(env);
     await product.stop();
 
