@@ -1,4 +1,4 @@
-import { InvalidArgumentError, type Command } from "commander";
+import { InvalidArgumentError, Option, type Command } from "commander";
 import { configOption, dataOption, withRuntime, type Flags } from "./flags.ts";
 
 export interface BacktestFlags extends Flags {
@@ -26,7 +26,14 @@ export function addBacktestCommand(program: Command): void {
     )
     .option("--days <number>", "how far back to read (default: 90, or all of an export)", parseDays)
     .option("--report <file>", "also write the report as one HTML file")
-    .option("--resume", "carry on with the last unfinished backtest")
+    .addOption(
+      new Option("--resume", "carry on with the last unfinished backtest").conflicts([
+        "estimate",
+        "mbox",
+        "mailbox",
+        "days",
+      ]),
+    )
     .option("--local", "use no language model")
     .option("--estimate", "stop once the language model's cost is estimated")
     .option("--yes", "accept that cost without being asked")

@@ -1,5 +1,5 @@
 import { json } from "../../shared/database/database.ts";
-import { TriagedeskError } from "../../shared/errors.ts";
+import { messageOf, TriagedeskError } from "../../shared/errors.ts";
 import { createLanguageModel } from "../../shared/model/create-language-model.ts";
 import type { DryRun, DryRunResult } from "../../shared/pipeline/dry-run.ts";
 import type { ModelCall } from "../../shared/pipeline/trace.ts";
@@ -53,7 +53,15 @@ async function replay(job: Job, rehearsal: Rehearsal, dryRun: DryRun, cases: Cas
   for (let start = 0; start < cases.length; start += AT_ONCE) {
     await giveWay(job);
     const batch = cases.slice(start, start + AT_ONCE);
-    const results = await Promise.all(batch.map((item) => item.run(dryRun)));
+    const settled = await Promise.allSettled(batch.map((item) => item.run(dryRun)));
+    // One message that breaks a stage would go to a person. When all do, the fault is not theirs.
+    const errors = settled.flatMap((result): unknown[] =>
+      result.status === "rejected" ? [result.reason] : [],
+    );
+    if (errors.length === AT_ONCE) throw errors[0];
+    const results = settled.map((result) =>
+      result.status === "fulfilled" ? result.value : failed(result.reason),
+    );
     // In an outage the local classifier would answer for the rest, and the report would not be the model's.
     const calls = results.flatMap(modelCallsOf);
     if (
@@ -79,6 +87,12 @@ async function replay(job: Job, rehearsal: Rehearsal, dryRun: DryRun, cases: Cas
   }
 }
 
+function failed(error: unknown): DryRunResult {
+  const reasons = [{ code: "failed", text: `A stage failed: ${messageOf(error)}` }];
+  const stages = { classification: null, routing: null, draft: null };
+  return { ...stages, outcome: "review", autoOutcome: "review", reasons, events: [] };
+}
+
 function modelCallsOf({ events }: DryRunResult): ModelCall[] {
   return events.filter(({ type }) => type === "model_call").map(({ data }) => data as ModelCall);
 }
@@ -89,8 +103,8 @@ function summarise(result: DryRunResult): object {
   const calls = modelCallsOf(result);
   const priced = calls.flatMap(({ costUsd }) => costUsd ?? []);
   return {
-    category: classification?.category,
-    confidence: classification?.confidence,
+    category: classification?.category ?? "other",
+    confidence: classification?.confidence ?? 0,
     outcome: autoOutcome,
     eligible: routing?.finding.kind !== "hand_over" && reasons.every(({ code }) => code === "low_confidence"),
     reasons,

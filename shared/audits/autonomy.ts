@@ -83,7 +83,7 @@ async function beginTrial(tx: Queryable, id: string): Promise<void> {
 }
 
 /**
- * Verdicts on what the category did or would have done at its present threshold: audits, and reviews of mail that
+ * Verdicts on what the category did or would have done at its present threshold: audits, and reviews of drafts that
  * only the mode held back. In a review, a draft that the agent changed counts as wrong.
  */
 function loadRecord(db: Queryable, settings: Settings, { id, threshold }: Category): Promise<Verdict[]> {
@@ -95,7 +95,7 @@ function loadRecord(db: Queryable, settings: Settings, { id, threshold }: Catego
        SELECT id, confidence, created_at, created_at,
          true_category = category AND NOT EXISTS (SELECT FROM replies WHERE decision_id = d.id AND edited), false
        FROM decisions d
-       WHERE category = $1 AND auto_outcome <> 'review' AND outcome = 'review' AND true_category IS NOT NULL
+       WHERE category = $1 AND auto_outcome = 'send' AND outcome = 'review' AND true_category IS NOT NULL
          AND NOT reasons @> '[{"code": "shadow"}]') verdicts
      WHERE confidence >= $2
        AND created_at >= coalesce((SELECT since FROM category_trials WHERE category = $1), '-infinity')

@@ -2,7 +2,7 @@ import type { Queryable } from "../database/database.ts";
 
 /**
  * Gives each automatic outcome its one chance of an audit. A reply that has not gone out yet waits for the next
- * call. What review mode held is left out, since an agent reads all of that anyway.
+ * call. A draft that review mode held is left out, since an agent judges it by sending it.
  */
 export async function drawAudits(db: Queryable, share: number): Promise<void> {
   await db.query(
@@ -11,13 +11,14 @@ export async function drawAudits(db: Queryable, share: number): Promise<void> {
        WHERE NOT EXISTS (SELECT FROM replies WHERE decision_id = c.decision_id AND status IN ('queued', 'sending'))
        RETURNING message_id, decision_id, random() AS draw)
      INSERT INTO audits (message_id, decision_id, outcome, acted, created_at)
-     SELECT m.id, d.id, coalesce(d.auto_outcome, 'ignore'), NOT shadowed, coalesce(d.created_at, m.received_at)
+     SELECT m.id, d.id, coalesce(d.auto_outcome, 'ignore'), NOT held, coalesce(d.created_at, m.received_at)
      FROM settled JOIN messages m ON m.id = message_id JOIN tickets t ON t.id = m.ticket_id
      LEFT JOIN decisions d ON d.id = settled.decision_id,
-       LATERAL (SELECT coalesce(d.reasons @> '[{"code": "shadow"}]', false) AS shadowed) mode
+       LATERAL (SELECT d.id IS NOT NULL AND d.outcome = 'review'
+                AND (d.reasons @> '[{"code": "shadow"}]' OR d.auto_outcome <> 'send') AS held) mode
      WHERE draw < $1 AND CASE
        WHEN settled.decision_id IS NULL THEN t.state = 'ignored' AND t.decision_id IS NULL
-       WHEN shadowed OR d.outcome IN ('close', 'ignore') THEN true
+       WHEN held OR d.outcome IN ('close', 'ignore') THEN true
        ELSE EXISTS (SELECT FROM replies WHERE decision_id = d.id AND approved_by IS NULL AND status <> 'cancelled'
                     AND (sent_at IS NOT NULL OR status = 'uncertain')) END
      ORDER BY m.id`,

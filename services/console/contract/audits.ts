@@ -22,7 +22,7 @@ export const auditRoutes = {
         text: z.string(),
         category: z.string().nullable().describe("Null for mail that was taken for a machine's"),
         outcome: outcomeSchema,
-        acted: z.boolean().describe("False when shadow mode only recorded it"),
+        acted: z.boolean().describe("False when a mode held it back"),
         reply: z.string().nullable(),
         action: z.string().nullable(),
         createdAt: timeSchema,

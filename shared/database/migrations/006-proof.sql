@@ -93,7 +93,7 @@ CREATE TABLE audits (
   -- Null for mail that was ignored as a machine's.
   decision_id integer UNIQUE REFERENCES decisions ON DELETE CASCADE,
   outcome text NOT NULL CHECK (outcome IN ('send', 'close', 'ignore')),
-  -- False when shadow mode only recorded it.
+  -- False when a mode held it back.
   acted boolean NOT NULL,
   verdict text CHECK (verdict IN ('right', 'wrong')),
   judged_by text,

@@ -1,0 +1,57 @@
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { runCli, writeConfig } from "../support/cli.ts";
+import { makeDataFolder } from "../support/data-folder.ts";
+import { aHistory, asMbox, SUPPORT } from "./past-mail.ts";
+import { SMALL_CATEGORIES } from "./small-desk.ts";
+
+let data: string;
+let flags: string[];
+beforeAll(async () => {
+  data = await makeDataFolder();
+  flags = [
+    "--data",
+    data,
+    "--config",
+    writeConfig(data, { classifier: { encoder: "none" }, categories: SMALL_CATEGORIES }),
+  ];
+});
+afterAll(() => rmSync(data, { recursive: true, force: true }));
+
+test("exports give one JSON object and a report, with no mailbox connected", async () => {
+  const { inbox, sent } = aHistory(7);
+  const files = Object.entries({ inbox, sent }).map(([name, mail]) => {
+    writeFileSync(join(data, name), asMbox(mail.map(({ raw }) => raw)));
+    return join(data, name);
+  });
+  const report = join(data, "report.html");
+  const { code, stdout } = await runCli([
+    "backtest",
+    ...flags,
+    "--json",
+    "--mailbox",
+    SUPPORT,
+    "--report",
+    report,
+    "--mbox",
+    ...files,
+  ]);
+  expect(code).toBe(0);
+  expect(JSON.parse(stdout)).toMatchObject({
+    messages: 11,
+    ignored: 1,
+    answeredByTeam: 8,
+    wouldSend: expect.any(Number),
+    wouldReview: expect.any(Number),
+  });
+  expect(readFileSync(report, "utf8")).toContain("We have looked into this for customer 0.");
+});
+
+test("with nothing to read it says what to give", async () => {
+  expect(await runCli(["backtest", ...flags])).toMatchObject({
+    code: 1,
+    stdout: "",
+    stderr: expect.stringContaining("No mailbox is connected"),
+  });
+});
