@@ -41,7 +41,13 @@ export async function submitMessage(
   const receivedAt = new Date();
   const raw = isRaw ? content : await compose(content, mailbox?.address);
   const read = await readMail(raw, { ...readOptionsFor(settings, mailbox), receivedAt });
-  const mail: Mail = { ...read, authenticated: authenticated && read.customerSource === "from" };
+  const mail: Mail = {
+    ...read,
+    authenticated: authenticated && read.customerSource === "from",
+    // A form has no headers to go by, and absence notices do not fill in forms.
+    ...(!isRaw &&
+      read.kind === "auto_reply" && { kind: "human", problems: ["It reads like an automatic reply."] }),
+  };
   const keyHash = idempotencyKey ? hashOf(idempotencyKey) : null;
   const contentHash = isRaw ? hashOf(content) : fingerprintOf({ ...mail, messageId: "" });
 

@@ -25,6 +25,9 @@ export async function takeCustomerMail(intake: Intake, { cited, recent }: Known)
   const parent = own[0] ?? linkBySender(mail, recent, settings.holdSeconds);
   let ticket = parent && (await joinTicket(intake, parent.id));
   if (ticket) {
+    if (ticket.stage === "send" && (await hasApprovedReply(intake, ticket))) {
+      problems.push("It arrived just before an agent's reply went out, so that reply was not sent.");
+    }
     await addMessage(intake, ticket.id, entry);
     await cancelPending(tx, ticket.id);
     ticket = await changeTicket(tx, ticket, {
@@ -36,6 +39,11 @@ export async function takeCustomerMail(intake: Intake, { cited, recent }: Known)
   ticket ??= await openTicket(intake, entry);
   if (foreign) await noteStranger(intake, foreign.id, ticket.id);
   return ticket;
+}
+
+async function hasApprovedReply({ tx }: Intake, { id }: Ticket): Promise<boolean> {
+  const sql = "SELECT FROM replies WHERE ticket_id = $1 AND status = 'queued' AND approved_by IS NOT NULL";
+  return (await tx.query(sql, [id])).length > 0;
 }
 
 /** A stranger's words stay out of the conversation, but they may say "stop", so nothing automatic goes on. */

@@ -3,6 +3,7 @@ import { addEvents } from "../pipeline/trace.ts";
 import type { Reply, Ticket } from "../tickets/ticket.ts";
 import type { Intake } from "./arrival.ts";
 import { interrupt } from "./interrupt.ts";
+import { linkBySender } from "./link-by-sender.ts";
 import type { Known } from "./look-up.ts";
 import { addMessage, joinTicket, openTicket, type Entry } from "./store-message.ts";
 
@@ -20,20 +21,36 @@ export async function takeMachineMail(
   // Some servers name only the address that failed, or an id that a relay gave our reply.
   const guess =
     mail.kind === "bounce" && mail.report?.recipient
-      ? recent.find(({ state }) => state !== "closed")
+      ? (recent.find(({ state }) => state === "answered" || state === "waiting") ??
+        recent.find(({ state }) => state !== "closed"))
       : undefined;
-  const parent = mail.kind === "bulk" ? undefined : (cited.find(({ ours }) => ours) ?? cited[0] ?? guess);
+  const doubted = mail.kindDoubtful ? conversationOf(intake, { cited, recent }) : undefined;
+  const about = mail.kind === "bulk" ? undefined : (cited.find(({ ours }) => ours) ?? cited[0] ?? guess);
+  const parent = doubted ?? about;
   const ticket = parent && (await joinTicket(intake, parent.id));
   if (!ticket) return openTicket(intake, entry, reason);
   await addMessage(intake, ticket.id, entry);
-  return actOnReport(intake, ticket);
+  if (!doubted) return actOnReport(intake, ticket);
+  // Inside a thread, ignored mail is in no list where somebody could find it.
+  const text = `The latest message may be automatic, or the customer's own. ${reason.text}`;
+  return interrupt(intake.tx, intake.settings, ticket, { code: "may_be_a_person", text });
+}
+
+/** The sender's own ticket that the mail continues. */
+function conversationOf(
+  { mail }: Intake,
+  { cited, recent }: Pick<Known, "cited" | "recent">,
+): { id: number } | undefined {
+  const own = cited.find(({ customer }) => customer !== null && customer === mail.customer);
+  return own ?? linkBySender(mail, recent, 0);
 }
 
 async function actOnReport({ tx, mail, settings }: Intake, ticket: Ticket): Promise<Ticket> {
   const { report } = mail;
   if (!report || report.delayed) return ticket;
   const replies = await tx.query<Reply>(
-    "SELECT * FROM replies WHERE ticket_id = $1 AND status IN ('sending', 'sent', 'uncertain') ORDER BY id DESC",
+    `SELECT * FROM replies WHERE ticket_id = ANY (ARRAY (SELECT id FROM tickets WHERE merged_into = $1) || $1::integer)
+     AND status IN ('sending', 'sent', 'uncertain') ORDER BY id DESC`,
     [ticket.id],
   );
   const [returnedId] = report.messageIds;

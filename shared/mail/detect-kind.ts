@@ -8,6 +8,7 @@ import {
   type Verdict,
 } from "./detect-report.ts";
 import type { Sender } from "./identify-customer.ts";
+import type { MailHeaders } from "./mail-headers.ts";
 import { OWN_MAIL_HEADER } from "./mail.ts";
 
 // X-Auto-Response-Suppress is not here: Exchange puts it on people's mail to distribution lists.
@@ -44,26 +45,43 @@ export function detectKind(evidence: Evidence, sender: Sender): Verdict {
   // A bounce can copy our headers into its own, so reports come first.
   const report = detectReport(evidence);
   if (report) return report;
-  const automatic = autoReplyReason(evidence, sender);
+  const automatic = autoReplyReason(evidence);
   if (automatic) return { kind: "auto_reply", reason: automatic };
+  // A form's template may call itself automatic around a customer's words.
   if (sender.viaForm) return { kind: "human", reason: null };
+  // Newsletters call themselves automatic too.
+  const notice = headers.has("list-unsubscribe") ? null : noticeReason(evidence.subject, evidence.newWords);
+  const marked = programVerdict(evidence, sender);
+  if (notice) return { kind: "auto_reply", reason: notice, doubtful: !marked };
+  // A helpdesk or CRM puts the same marks on what its people write.
+  return marked
+    ? { ...marked, doubtful: readsAsRequest(evidence.newWords) }
+    : { kind: "human", reason: null };
+}
 
+/** Exchange marks all that an inbox rule passes on as generated, whoever wrote it. */
+export function isPassedOnByRule(headers: MailHeaders): boolean {
+  const mark = headers.get("auto-submitted");
+  const redirected = headers.has("x-ms-exchange-inbox-rules-loop") && headers.has("resent-from");
+  return /^auto-forwarded/i.test(mark) || (redirected && /^auto-generated/i.test(mark));
+}
+
+function programVerdict({ headers, from }: Evidence, sender: Sender): Verdict | null {
   const listed =
     LIST_HEADERS.some((name) => headers.has(name)) || /^(?:bulk|list|junk)/i.test(headers.get("precedence"));
   if (listed && !sender.viaGroup)
     return { kind: "bulk", reason: "Its headers mark it as list or bulk mail." };
-  if (isGenerated(headers))
+  if (isGenerated(headers) && !isPassedOnByRule(headers))
     return { kind: "auto_reply", reason: "Its Auto-Submitted header says that a program sent it." };
   if (hasNullReturnPath(headers))
     return { kind: "auto_reply", reason: "Its empty return path forbids an answer." };
-  const noReply = [sender.customer?.address, sender.viaGroup ? undefined : evidence.from].some((address) =>
+  const noReply = [sender.customer?.address, sender.viaGroup ? undefined : from].some((address) =>
     isNoReplyAddress(address ?? ""),
   );
-  if (noReply) return { kind: "bulk", reason: "It comes from a no-reply address." };
-  return { kind: "human", reason: null };
+  return noReply ? { kind: "bulk", reason: "It comes from a no-reply address." } : null;
 }
 
-function autoReplyReason({ headers, subject, relayed, newWords }: Evidence, sender: Sender): string | null {
+function autoReplyReason({ headers, subject, relayed, newWords }: Evidence): string | null {
   if (headers.has(OWN_MAIL_HEADER.toLowerCase())) return "Triagedesk sent it.";
   const marked =
     /^auto-(?:replied|notified)/i.test(headers.get("auto-submitted")) ||
@@ -72,11 +90,7 @@ function autoReplyReason({ headers, subject, relayed, newWords }: Evidence, send
   if (marked) return "Its headers mark it as an automatic reply.";
   const titled = !relayed && (AUTO_REPLY_SUBJECT.test(subject) || ABSENCE_TAG.test(subject));
   const isTopic = BARE_TITLE.test(subject) || ANY_TITLE.test(newWords.slice(0, 1000));
-  if (titled && !(isTopic && readsAsRequest(newWords))) {
-    return "Its subject marks it as an automatic reply.";
-  }
-  // A form's template may call itself automatic around a customer's words.
-  if (sender.viaForm) return null;
-  // Newsletters call themselves automatic too.
-  return headers.has("list-unsubscribe") ? null : noticeReason(subject, newWords);
+  return titled && !(isTopic && readsAsRequest(newWords))
+    ? "Its subject marks it as an automatic reply."
+    : null;
 }

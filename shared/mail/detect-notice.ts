@@ -1,5 +1,6 @@
+/** As a title only: "Vacation mode" and "不在票について" are what a customer writes about. */
 const ABSENCE_SUBJECT =
-  /^(?:out of (?:the )?office|ooo\b|away\b|on (?:vacation|holiday|leave)|vacation|abwesen|absen[ct]|ausente|fuera de la oficina|fuori (?:sede|ufficio)|afwezig|不在|休暇|休假|부재)/i;
+  /^(?:out of (?:the )?office|ooo|away|on (?:vacation|holiday|leave)|vacation|abwesen\w+|absen(?:ce|te?)(?: du bureau)?|ausente|fuera de la oficina|fuori (?:sede|ufficio)|afwezig\w*|不在|休暇|休假|부재)(?: ?(?:$|[^\p{L} ]|中|중|通知|の(?:お知らせ|ご連絡|ご案内))| (?:until|till|through|from|today|this week|notice|notification|reply|response|message|alert|re|bis|vom|jusqu|du|hasta|fino|dal|tot)\b)/iu;
 
 const ABSENT =
   /\bI(?:['’]m| am| will be|['’]ll be) (?:currently |now |presently )?(?:out of (?:the )?office|away|on (?:\w+ )?(?:leave|vacation|holiday)|travell?ing|at a conference)|^out of (?:the )?office\b|\bour offices? (?:is|are|will be) closed|\bno longer (?:with|employed|work(?:s|ing) (?:at|for|here)|monitored)|nicht im büro|außer haus|\b(?:bin|befinde mich) .{0,50}(?:abwesend|im urlaub|(?:nicht|wieder) erreichbar)|på (?:semester|ferie)|na urlopie|poza biurem|je (?:suis|serai) (?:actuellement )?(?:absent|en congé)|(?:estoy|estaré|encuentro) (?:actualmente )?(?:fuera|ausente|de vacaciones)|(?:estou|estarei) (?:ausente|de férias|fora)|(?:sono|sarò) (?:assente|fuori|in ferie)|\bben [^.]{0,40}(?:afwezig|niet aanwezig)|в отпуске|不在(?:に|と|で)|休暇(?:中|を)|休業|出張中|休假|不在办公室|不在辦公室|出差|부재 ?중|휴가/i;
@@ -16,7 +17,7 @@ const REFERRAL =
 const DECLARES =
   /(?:^|[.!*] ?)this (?:is an? (?:auto(?:matic(?:ally)?|mated)?)[ -]?(?:generated )?(?:reply|response|message|e-?mail|acknowledge?ment|notification)|(?:e-?mail|message) (?:was|is|has been) (?:automatically generated|(?:generated|sent) automatically))(?: ?[.,:!*]| to | from |$)|dies ist eine automatisch|ceci est (?:un message|une réponse) automatique|est[ae] es una? (?:respuesta|mensaje) automátic|(?:この|本)メールは[^。]{0,30}自動(?:的に|で)?(?:返信|送信|配信|応答)|(?:这是|這是|此为|[本此][邮郵]件[为為由是])[^。]{0,20}自[动動](?:回[复覆]|[发發]送)/i;
 const RECEIVED =
-  /\b(?:we(?:['’]ve| have)? (?:received|got) your (?:request|message|e-?mail|[ei]nquiry|ticket)|your (?:support )?(?:request|ticket|case|[ei]nquiry|message)[^.]{0,40} (?:has been|was) (?:received|created|logged|opened|submitted)|(?:ticket|case)[^.]{0,30} has (?:now )?been (?:created|opened))|ihre anfrage[^.]{0,40}(?:erhalten|eingegangen)|bien reçu votre (?:demande|message)|hemos recibido (?:su|tu) (?:solicitud|mensaje|consulta)|お問い?合わ?せを[^。]{0,10}(?:受け付け|受付|承り)|(?:已经?|已經)收到您的(?:来信|來信|[邮郵]件|[请請]求|工[单單]|反[馈饋]|留言|咨询|[问問][题題])|您的[^。]{0,10}已(?:收到|创建|受理)/i;
+  /\b(?:we(?:['’]ve| have)? (?:received|got) your (?:request|message|e-?mail|[ei]nquiry|ticket)|your (?:support )?(?:request|ticket|case|[ei]nquiry|message)[^.]{0,40} (?:has been|was) (?:received|created|logged|opened|submitted)|(?:ticket|case)[^.]{0,30} has (?:now )?been (?:created|opened))|ihre anfrage[^.]{0,40}(?:erhalten|eingegangen)|bien reçu votre (?:demande|message)|hemos recibido (?:su|tu) (?:solicitud|mensaje|consulta)|お問い?合わ?せを[^。]{0,10}(?:受け付け|受付|承り)|(?:已经?|已經)收到您的(?:来信|來信|[邮郵]件|[请請]求|工[单單]|反[馈饋]|留言|咨询|[问問][题題])|您的[^。]{0,8}(?:来信|來信|[邮郵]件|[请請]求|申[请請]|工[单單]|反[馈饋]|留言|消息|信息|咨询|[问問][题題])[^。]{0,10}已(?:收到|创建|受理)/i;
 const WILL_ANSWER =
   /(?:will|['’]ll) (?:be in touch|be notified|get back|respond|reply|review|be review)|being reviewed|business (?:day|hour)|(?:ticket|case|reference) (?:id|number)|schnellstmöglich|in kürze|(?:meilleurs|brefs) délais|lo antes posible|en breve|担当者?(?:より|から)|営業日|[尽儘盡]快|工作日/i;
 /** Somebody wants something. Taking them for a robot would lose them, so wording alone no longer decides. */
@@ -28,6 +29,9 @@ const INSTRUCTS =
 /** Somebody who is away can still be in the middle of a conversation with us. */
 const CARRIES_ON =
   /\b(?:(?:will|['’]ll) (?:send|post|pay|test|try)|(?:pause|hold|keep|stop) (?:my|the|it)|(?:photo|foto|picture|screenshot|invoice|wrong|faulty|damaged|rechnung|falsch|defekt|factur[ae]|enverrai|enviaré)s?\b|(?:yes|ok(?:ay)?),)|照片|截[图圖]|[发發][给給]|[坏壞]了|写真|お送りし|届きません|壊れ/i;
+/** No notice reports a fault, or objects to what it was told. */
+const OBJECTS =
+  /\b(?:stopped|errors?|crash\w*|lawyers?|(?:not|n['’]t) (?:working(?! (?:on|today|until|from|this)\b)|accept\b|agree))\b|[还還](?:是)?[没沒不]|少了|[报報][错錯]|[错錯]了|麻[烦煩](?!您?(?:联系|聯[繫絡]|致[电電]))|[为為]什[么麼]|怎[么麼]|エラー|不具合|ませんでした|再[送配]/i;
 const UNATTENDED =
   /do not (?:reply|respond)|don['’]t reply|not monitored|unmonitored|no(?:body| one) reads|送信専用|[请請]勿(?:直接)?回[复覆]/i;
 /** QQ Mail and 163 offer this text ready-made. */
@@ -65,5 +69,5 @@ export function readsAsRequest(newWords: string): boolean {
 function wantsSomething(words: string): boolean {
   // Whom to ask about orders or shipping in the meantime is part of a notice, not a request.
   const rest = words.replace(REFERRAL, "");
-  return [ASKS, INSTRUCTS, CARRIES_ON].some((wording) => wording.test(rest));
+  return [ASKS, INSTRUCTS, CARRIES_ON, OBJECTS].some((wording) => wording.test(rest));
 }

@@ -18,13 +18,15 @@ export interface Evidence {
 export interface Verdict {
   kind: Mail["kind"];
   reason: string | null;
+  doubtful?: boolean;
   report?: Mail["report"];
 }
 
 const SCANNED_CHARACTERS = 32_000;
 const DAEMON =
   /^(?:mail(?:er)?[._ -]?d(?:a?e|ea)mon|mail[._-]?delivery[\w.-]*|mdaemon|microsoftexchange[\da-f]{32})(?:[@+]|$)/i;
-const DAEMON_NAME = /mail(?:er)?[ -]daemon|mail delivery (?:sub)?(?:system|service)|internet mail delivery/i;
+const DAEMON_NAME =
+  /mail(?:er)?[ -]daemon|mail delivery (?:sub)?(?:system|service)\b|internet mail delivery/i;
 const POSTMASTER = /^post[._-]?master(?:@|$)/i;
 const SERVICE_SENDER =
   /^(?:bounces?|mailer|root|system|(?:mail)?admin(?:istrator)?|owner-.*|.*-(?:admin|owner|bounces?|request))(?:[+-].*)?@/i;
@@ -57,7 +59,7 @@ export function detectReport(evidence: Evidence): Verdict | null {
   const text = evidence.fullText.slice(0, SCANNED_CHARACTERS);
   // Amazon SES reports through SNS, as JSON.
   const notification = text.startsWith("{")
-    ? /notificationType\\?" ?: ?\\?"(\w+)/.exec(text)?.[1]
+    ? /notificationType\\?" ?: ?\\?"(Bounce|Complaint|Delivery)/.exec(text)?.[1]
     : undefined;
 
   const encloses = attachments.some((part) => part.contentType === "message/rfc822");

@@ -19,8 +19,12 @@ export interface Sender {
 
 const FORM_SENDER =
   /^(?:wordpress|www(?:-data)?|apache|web(?:master|site|forms?)?|mailer|notifications?|.*forms?(?:[._-].*)?)@/i;
+const WEB_SERVER = /^(?:wordpress|www-data|apache)@/i;
 const FORM_SUBJECT =
   /\b(?:contact (?:form|request|us)|form (?:submission|entry|response)|new (?:customer )?(?:message|submission|[ei]nquiry)|kontakt(?:formular|anfrage)|formulaire|formulario)\b|問い?合わ?せ|フォーム|表单|表單|留言/i;
+const FORM_ADDRESS_FIELD =
+  /^[ \t*■●【[]*(?:from|(?:your )?e-?mail(?:[ -]?ad+ress?e?)?|courriel|correo|e?メール(?:アドレス)?|差出人|(?:电子|電子|联系)?[邮郵][箱件])[ *]*[:：】\]]\s*(.*)/gim;
+const FORM_CHARACTERS = 5000;
 const ROLE_ADDRESS =
   /^(?:support|help|info|contact|hello|hi|service|sales|billing|team|care|customer[\w.-]*(?:service|care|support)|news(?:letter)?|marketing|reply|bounces?|notifications?|feedback|orders?|admin)(?:[+_-].*)?@/i;
 const PUBLIC_PROVIDER =
@@ -111,6 +115,34 @@ function isForm(headers: MailHeaders, from: string, replyTo: string, options: Re
   // Another helpdesk's notice is generated too, and asks for answers at its own support address.
   if (/^auto-generated/i.test(headers.get("auto-submitted"))) return !ROLE_ADDRESS.test(replyTo);
   return isNoReplyAddress(from) || FORM_SENDER.test(from.slice(0, 254));
+}
+
+/** A form that sets no Reply-To names its writer only in its text. A person confirms that address. */
+export function attributeForm(
+  sender: Sender,
+  text: string,
+  headers: MailHeaders,
+  options: ReadOptions,
+): Sender {
+  const from = sender.from?.address ?? "";
+  if (sender.viaGroup || sender.source === "reply_to" || headers.has("list-unsubscribe")) return sender;
+  const saysForm = FORM_SUBJECT.test(headers.text("subject").slice(0, 300));
+  const unattended = isNoReplyAddress(from) || isListed(from, options.ownAddresses);
+  const sendsForms = unattended || FORM_SENDER.test(from.slice(0, 254));
+  if (!(saysForm && sendsForms) && !WEB_SERVER.test(from)) return sender;
+  const known = [...(options.ownAddresses ?? []), ...(options.staff ?? []), domainOf(from)];
+  const address = [...text.slice(0, FORM_CHARACTERS).matchAll(FORM_ADDRESS_FIELD)]
+    .flatMap(([, value = ""]) => ADDRESS.exec(value)?.[0] ?? [])
+    .find((found) => isUsableAddress(found) && !isNoReplyAddress(found) && !isListed(found, known));
+  if (!address) return sender;
+  return {
+    ...sender,
+    customer: { address, name: null },
+    source: "form",
+    authenticated: false,
+    viaForm: true,
+    problems: [`A contact form sent this message with no Reply-To. Confirm that ${address} is the customer.`],
+  };
 }
 
 /** A colleague's forward belongs to whoever wrote the forwarded message. A person confirms that. */

@@ -36,7 +36,7 @@ export interface Mail {
   /** Where a reply would go, in lower case. */
   customer: string | null;
   customerName: string | null;
-  customerSource: "from" | "reply_to" | "group" | "forward" | "none";
+  customerSource: "from" | "reply_to" | "group" | "forward" | "form" | "none";
   /** The trusted Authentication-Results header vouches for `customer`'s domain. */
   authenticated: boolean;
   subject: string;
@@ -49,6 +49,8 @@ export interface Mail {
   kind: MailKind;
   /** Why it is not `human`, in words for an agent. */
   kindReason: string | null;
+  /** A person may have written it after all: only its wording is a notice's, or it asks for something. */
+  kindDoubtful: boolean;
   /** Carries our own marker header. */
   ownMail: boolean;
   /** For a bounce or feedback report: the message and address that it is about. */

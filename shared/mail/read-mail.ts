@@ -1,6 +1,6 @@
 import { isUsableAddress } from "./addresses.ts";
-import { detectKind } from "./detect-kind.ts";
-import { attributeForward, identifyCustomer } from "./identify-customer.ts";
+import { detectKind, isPassedOnByRule } from "./detect-kind.ts";
+import { attributeForm, attributeForward, identifyCustomer } from "./identify-customer.ts";
 import { MailHeaders } from "./mail-headers.ts";
 import { OWN_MAIL_HEADER, type Attachment, type Mail, type ReadOptions } from "./mail.ts";
 import { parseMime, type ParsedMime } from "./parse-mime.ts";
@@ -39,6 +39,8 @@ async function interpret(parsed: ParsedMime, options: ReadOptions): Promise<Mail
   const references = readReferences(headers);
   const body = readBody(parsed.root);
   let sender = identifyCustomer(headers, options);
+  if (purposeOf(subject.normalize("NFKC"), references, false) === "unknown")
+    sender = attributeForm(sender, body.text, headers, options);
 
   const purpose = purposeOf(subject.normalize("NFKC"), references, sender.viaForm);
   const words = readNewWords(body, purpose, sender.customer?.name ?? null);
@@ -70,6 +72,10 @@ async function interpret(parsed: ParsedMime, options: ReadOptions): Promise<Mail
   if (isHuman)
     problems.push(...sender.problems, ...new Set([...body.problems, ...(enclosed?.problems ?? [])]));
   if (isHuman && isDamaged(subject)) problems.push("Some characters of the subject could not be decoded.");
+  if (isHuman && isPassedOnByRule(headers))
+    problems.push(
+      "A mail rule passed it on and marked it as automatic, which hides whether a person wrote it.",
+    );
   const unread = isHuman && parsed.root ? unreadContent(headers, body.text, words.text, attachments) : null;
   if (unread) problems.push(unread);
 
@@ -90,6 +96,7 @@ async function interpret(parsed: ParsedMime, options: ReadOptions): Promise<Mail
     html: body.html,
     kind: verdict.kind,
     kindReason: verdict.reason,
+    kindDoubtful: verdict.doubtful ?? false,
     ownMail: headers.has(OWN_MAIL_HEADER.toLowerCase()) && !verdict.report,
     report: verdict.report ?? null,
     attachments,

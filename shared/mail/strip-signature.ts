@@ -13,11 +13,11 @@ const SIGN_OFF =
 const CONTACT = new RegExp(`${ADDRESS.source}|https?://|www\\.|〒|(?:\\d[ ().-]{0,2}){9}`);
 /** Anything that may be a request or a fact about one. A block that has it is never a signature. */
 const SUBSTANCE =
-  /[?？](?!\w)|^p\.?\s?s\b|\b(?:i(?= [a-z]|['’])|my|me|please|not|can(?:no|')t|need|new|order|refund|cancel\w*|invoice|iban|tracking|serial|account(?! (?:manager|exec|director))|error|wrong|broken|damaged|missing|message|ich|bitte|bestell\w*|sendung\w*|rechnung\w*|je|commande|suivi|factur[ae]|pedido|seguimiento|ordine)\b|\b(?=[a-z]{0,8}\d{1,8}[a-z]{1,8}\d)\w{10,30}\b(?![@.])|#\s?\d|\b[a-z]{1,5}-?\d{4,}\b(?![@.])|[我请請吗嗎]|订单|訂單|[单單][号號]|商品|(?<!電話|郵便|携帯|fax)番号|退[款货貨]|发票|收货|另外|追伸|注文|返[金品]|届け?先|ください|ません|です|たい/i;
+  /[?？](?!\w)|^p\.?\s?s\b|^(?:step \d|\d[.)] )|\bcall\b.*\b(?:after|before)\b|\b(?:i(?= [a-z]|['’])|my|me|please|not|can(?:no|')t|need|new|order|refund|cancel\w*|invoice|iban|tracking|serial|account(?! (?:manager|exec|director))|error|wrong|broken|damaged|missing|message|ich|bitte|bestell\w*|sendung\w*|rechnung\w*|je|commande|suivi|factur[ae]|pedido|seguimiento|ordine)\b|\b(?=[a-z]{0,8}\d{1,8}[a-z]{1,8}\d)\w{10,30}\b(?![@.])|#\s?\d|\b[a-z]{1,5}-?\d{4,}\b(?![@.])|[我请請吗嗎]|订单|訂單|[单單][号號]|商品|(?<!電話|郵便|携帯|fax)番号|退[款货貨]|发票|收货|另外|追伸|注文|返[金品]|届け?先|ください|ません|です|たい/i;
 const SENTENCE = /(?:(?:(?:^| )\p{Ll}+,?){3}|(?: \p{Ll}{4,}){2})(?: |[.!]|$)|[。！]/u;
 /** The contact details below are then the point of the message. */
 const POINTS_AT_DETAILS =
-  /\b(?:address|adresse|phone|number|below|details)\b|住所|連絡先|下記|地址|电话号|如下/i;
+  /\b(?:address|adresse|phone|number|below|details|following|instead)\b|住所|連絡先|下記|地址|电话号|如下/i;
 
 const FOOTER_START =
   /^[*_\s[【]*(?:(?:confidential\w*|legal|important|privacy)(?: \w+)? (?:notice|note|statement|disclaimer|warning)|disclaimer|confidential(?:ity)?:|(?:notice: |important: )?(?:this|the (?:information|contents?)\b.{0,30}\bthis) (?:e-?mail|message|communication|transmission|electronic)|if you (?:are not the intended|have received this)|diese (?:e-?mail|nachricht)|ce (?:message|courriel|e-?mail)|este (?:mensaje|correo|e-?mail)|(?:免责|免責|保密)[声聲]明|[本此][电電]?子?[邮郵]件|(?:この|本)(?:電子|e-?)?メール)/i;

@@ -141,6 +141,13 @@ describe("threading", () => {
     );
   });
 
+  test("a message that stops an agent's reply goes to a person, who is told so", async () => {
+    await answer(runtime, await first(), { approvedBy: "kim@example.test" });
+    expect(await problemsOf(await followUp({ "In-Reply-To": FIRST }))).toEqual([
+      expect.stringContaining("that reply was not sent"),
+    ]);
+  });
+
   test("a stranger who cites a thread gets a ticket of their own, and both go to a person", async () => {
     const ticket = await answer(runtime, await first());
     const stranger = await followUp({ "In-Reply-To": FIRST }, "eve@example.org");
@@ -168,6 +175,16 @@ describe("mail that is not answered", () => {
   ])("%s is ignored with its reason", async (code, fields) => {
     const ticket = await take(fields);
     expect([ticket.state, codes(ticket)]).toEqual(["ignored", [code]]);
+  });
+
+  test.each([
+    ["I am on holiday until 5 May, Tuesday after that suits.", {}],
+    ["Where is the lamp?", { "List-Unsubscribe": "<https://crm.test/u>" }],
+    ["Where is the lamp?", { "Auto-Submitted": "auto-generated" }],
+  ])("the customer's answer %j with %j may be their own, and reaches a person", async (text, headers) => {
+    const { ticket, replyId } = await answered();
+    const after = await take({ text, headers: { ...headers, "In-Reply-To": replyId } });
+    expect([after.id, after.state, codes(after)]).toEqual([ticket.id, "review", ["may_be_a_person"]]);
   });
 
   test("our own reply is known by its id when the marker is stripped", async () => {
@@ -222,6 +239,20 @@ describe("bounces", () => {
       expect(await suppressed()).toEqual([{ address: CUSTOMER }]);
     },
   );
+
+  test("a bounce that names only its recipient passes over their newer, unanswered ticket", async () => {
+    const { ticket } = await answered();
+    await take({ subject: "Lamps", text: "Do you sell lamps?" });
+    expect(await bounce({})).toMatchObject({ id: ticket.id, state: "review" });
+  });
+
+  test("the bounce of a merged ticket's reply reopens the ticket that remains", async () => {
+    const { ticket, replyId: id } = await answered();
+    const other = await take({ subject: "Lamps", text: "Do you sell lamps?" });
+    await changeTicket(runtime.db, ticket, { state: "closed", mergedInto: other.id });
+    const reopened = await bounce({ id });
+    expect([reopened.id, codes(reopened)]).toEqual([other.id, ["bounced"]]);
+  });
 
   test("a passing failure reopens the ticket and blocks no address; a delay does neither", async () => {
     const { replyId: id } = await answered();
@@ -316,6 +347,16 @@ describe("other ways in", () => {
     await submitMessage(runtime, { content: aRawMail() });
     await submitMessage(runtime, { content: form, authenticated: true });
     expect((await messages(runtime)).map(({ authenticated }) => authenticated)).toEqual([false, true]);
+  });
+
+  test("a form that reads like an absence notice goes to a person", async () => {
+    const { ticket } = await submitMessage(runtime, {
+      content: { ...form, text: "I am away until Monday." },
+    });
+    expect([ticket.stage, await problemsOf(ticket)]).toEqual([
+      "classify",
+      ["It reads like an automatic reply."],
+    ]);
   });
 
   test("an unknown mailbox and an empty message are refused", async () => {

@@ -169,3 +169,28 @@ test("results count only when a server is trusted, by name or as Microsoft's unn
   };
   expect((await read(unnamed, undefined, { trustUnnamedAuthResults: true })).authenticated).toBe(true);
 });
+
+test.each([
+  ["noreply@acme.test", "New contact form submission", "Name: Ann\nEmail: ann@example.com\nIt is late."],
+  ["support@acme.test", "お問い合わせ", "【お名前】山田\n【メールアドレス】\nann@example.com\n届きません"],
+  ["wordpress@acme.test", "Lamp", "From: Ann <ann@example.com>\nSubject: Lamp\n\nIt is late."],
+])(
+  "a form that sends from %s with no Reply-To proposes the address in its text",
+  async (From, Subject, text) => {
+    expect(await read({ From, Subject }, text, { ownAddresses: ["support@acme.test"] })).toMatchObject({
+      kind: "human",
+      customer: "ann@example.com",
+      authenticated: false,
+      text,
+      problems: [expect.stringContaining("Confirm that ann@example.com")],
+    });
+  },
+);
+
+test("an address in the text of other mail changes nothing", async () => {
+  const text = "Email: bob@example.org";
+  expect((await read({ Subject: "Contact form" }, text)).customer).toBe("ann@example.com");
+  expect((await read({ From: "noreply@example.net", Subject: "Your receipt" }, text)).kind).toBe("bulk");
+  const notice = { From: "notifications@example.net", "Auto-Submitted": "auto-generated" };
+  expect((await read(notice, text)).kind).toBe("auto_reply");
+});

@@ -98,9 +98,34 @@ test.each<[Headers, string?]>([
   [{}, "You said we have received your request and will respond in one business day. I am still waiting."],
   [{}, "出張中のため受け取れません。配達日を変更してください。お急ぎの便でお願いします。"],
   [{}, "我在出差，账号登录不了，很紧急。"],
+  [{ Subject: "Vacation mode" }, "It does nothing until the app restarts."],
+  [{ Subject: "Absence report" }, "It only shows data until June."],
+  [{ Subject: "不在票について" }, "不在にしておりました。もう一度お願いします。"],
+  [{ Subject: "休暇申請の画面" }, "休暇を申請する画面が開きません。"],
+  [{ Subject: "休假模块" }, "提交休假申请时页面打不开。"],
+  [{ Subject: "Auto-reply: not sending" }, "Our auto-reply stopped yesterday."],
+  [{}, "您的包装已收到，希望尽快补上螺丝。"],
+  [{}, "邮件已收到，麻烦尽快回复处理结果。"],
+  [{}, "We have received your message. Our case number is 4411. The machine stopped this morning."],
+  [{ From: "Mail Delivery Services Ltd <jo@example.com>" }],
+  [{}, '{"notificationType":"Order"} is all that your webhook sends.'],
   [{ Subject: "Re: Away" }, "Fine.\n\nOn 5 May 2025, Acme wrote:\n> This is an automated message."],
 ])("%j with the text %j is a person's", async (headers, body) => {
   expect(await read(headers, body)).toMatchObject({ kind: "human", kindReason: null });
+});
+
+test.each<Headers>([
+  { "Auto-Submitted": "auto-forwarded" },
+  {
+    "Auto-Submitted": "auto-generated",
+    "X-MS-Exchange-Inbox-Rules-Loop": "info@acme.test",
+    "Resent-From": "info@acme.test",
+  },
+])("mail that a rule passed on with %j goes to a person", async (headers) => {
+  expect(await read(headers)).toMatchObject({
+    kind: "human",
+    problems: [expect.stringContaining("mail rule")],
+  });
 });
 
 test("our own mail is known by its marker, and a bounce of it is not our own", async () => {

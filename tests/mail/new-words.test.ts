@@ -245,3 +245,11 @@ test.each([
 ])("%j loses the signature or footer %j, which the full text keeps", async (words, footer) => {
   expect(await read({}, words + footer)).toMatchObject({ text: words, fullText: words + footer });
 });
+
+test.each([
+  "It fails.\n--\nStep 1: open app\nStep 2: tap Save",
+  "Send it to my office instead.\n\nThanks,\nAnn Lee\n5 High Street\n0113 496 0000",
+  "Thanks\nAnn\n\nCall 020 7946 0958 after 5pm",
+])("the end of %j is no signature", async (body) => {
+  expect((await read({}, body)).text).toBe(body);
+});
