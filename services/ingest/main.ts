@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { sendingRulesOf } from "../../shared/mailbox/presets.ts";
 import { repeat, stopAll } from "../../shared/repeat.ts";
 import type { Runtime, Service } from "../../shared/runtime.ts";
 import type { MailboxSettings } from "../../shared/settings/sections/mailboxes.ts";
@@ -6,6 +7,11 @@ import { findMailbox } from "../../shared/settings/settings.ts";
 import { holdMailbox, type HeldMailbox } from "./hold-mailbox.ts";
 
 const FOLLOW_SETTINGS_MS = 250;
+
+function componentsOf(mailbox: MailboxSettings): string[] {
+  const parts = ["imap", "smtp", ...(sendingRulesOf(mailbox).fileSent ? ["sent"] : [])];
+  return parts.map((part) => `${part}:${mailbox.address}`);
+}
 
 /** Watches every mailbox in the settings, each on its own, and follows the settings as they change. */
 export function startIngest(runtime: Runtime): Service {
@@ -27,8 +33,8 @@ export function startIngest(runtime: Runtime): Service {
         held.set(mailbox.address, { mailbox, ...holdMailbox(runtime, mailbox) });
     }
     await runtime.db.query(
-      "DELETE FROM health WHERE component ~ '^(imap|smtp):' AND substr(component, 6) <> ALL ($1)",
-      [[...held.keys()]],
+      "DELETE FROM health WHERE component ~ '^(imap|smtp|sent):' AND component <> ALL ($1)",
+      [settings.mailboxes.flatMap(componentsOf)],
     );
     followed = version;
   }

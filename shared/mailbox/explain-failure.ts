@@ -64,11 +64,15 @@ export function explainFailure(
 }
 
 /** Some servers repeat the command that they refuse, password included. */
-export function quoteServer({ imap, smtp }: MailboxSettings, text: string): string {
-  const hidden = [imap.password, smtp.password].reduce<string>(
-    (rest, password) => (password ? rest.replaceAll(password, "…") : rest),
-    text,
-  );
+export function quoteServer(mailbox: MailboxSettings, text: string): string {
+  const secrets = (["imap", "smtp"] as const).flatMap((protocol) => {
+    const { password } = mailbox[protocol];
+    if (!password) return [];
+    // As AUTH PLAIN and AUTH LOGIN send it.
+    const encoded = [`\0${userOf(mailbox, protocol)}\0${password}`, password];
+    return [...encoded.map((login) => Buffer.from(login).toString("base64")), password];
+  });
+  const hidden = secrets.reduce((rest, secret) => rest.replaceAll(secret, "…"), text);
   return hidden
     .replace(/[\w+/=.~-]{60,}/g, "…")
     .replace(/\s+/g, " ")

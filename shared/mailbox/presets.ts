@@ -60,7 +60,7 @@ export const MAILBOX_PRESETS: MailboxPreset[] = [
   }),
   preset("zoho", "Zoho Mail", ["imap.zoho.com", "smtp.zoho.com"], {
     domains: ["zoho.com", "zohomail.com"],
-    help: "Turn on IMAP access, and make an app password if you use two-factor sign-in. Paid plans and other regions have other hosts, which Zoho's settings show.",
+    help: "Turn on IMAP access, and make an app password if you use two-factor sign-in. An organisation with its own domain uses imappro.zoho.com and smtppro.zoho.com, and other regions end in zoho.eu, zoho.in or the like.",
   }),
   preset("qq", "QQ Mail", ["imap.qq.com", "smtp.qq.com"], {
     domains: ["qq.com", "foxmail.com"],

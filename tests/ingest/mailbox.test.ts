@@ -6,6 +6,7 @@ import { describeWith } from "../support/installed.ts";
 import { until } from "../support/programs.ts";
 import { useRuntime } from "../support/runtime.ts";
 import {
+  accept,
   answer,
   codes,
   messages,
@@ -54,6 +55,19 @@ describeWith(["dovecot"], "watching a mailbox", () => {
     );
     expect(await reload(runtime, ticket)).toMatchObject({ state: "answered", humanReplied: false });
     expect((await messages(runtime)).map(({ author }) => author)).toEqual(["customer", "automatic"]);
+  });
+
+  test("a copy that cannot be filed shows in health, until it is filed", async () => {
+    const component = "sent:support@example.test";
+    await runtime.configure({ mailboxes: [desk.mailbox({}, { sentFolder: "Missing" })] });
+    desk.sender();
+    await answer(runtime, await accept(runtime, about("unfiled")));
+    expect((await untilHealth(runtime, component, false)).detail).toContain("not copied to the Sent folder");
+
+    await runtime.configure({ mailboxes: [desk.mailbox()] });
+    await runtime.db.query("UPDATE replies SET filing_until = NULL");
+    await untilHealth(runtime, component, true);
+    expect(await desk.folder("Sent")).toHaveLength(1);
   });
 
   test("mail from before the connection is never answered, even when moved back into the inbox", async () => {

@@ -28,7 +28,7 @@ export const reportRoutes = {
     output: z.object({
       components: z.array(
         z.object({
-          component: z.string().describe("Such as imap:ADDRESS, smtp:ADDRESS or model"),
+          component: z.string().describe("Such as imap:ADDRESS, smtp:ADDRESS, sent:ADDRESS or model"),
           ok: z.boolean(),
           detail: z.string().nullable(),
           lastGoodAt: timeSchema.nullable(),

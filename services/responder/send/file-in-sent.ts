@@ -4,6 +4,7 @@ import { explainFailure } from "../../../shared/mailbox/explain-failure.ts";
 import { findSentFolder, openImap } from "../../../shared/mailbox/open-imap.ts";
 import { sendingRulesOf } from "../../../shared/mailbox/presets.ts";
 import { TriagedeskError } from "../../../shared/errors.ts";
+import { reportHealth } from "../../../shared/health.ts";
 import { repeat, type Stoppable } from "../../../shared/repeat.ts";
 import type { Runtime } from "../../../shared/runtime.ts";
 import type { MailboxSettings } from "../../../shared/settings/sections/mailboxes.ts";
@@ -32,13 +33,7 @@ export function startFiling(runtime: Runtime): Stoppable {
       .settings.mailboxes.filter((mailbox) => sendingRulesOf(mailbox).fileSent);
     for (const mailbox of filed.filter(({ address }) => !running.has(address))) {
       const filing = fileReplies(runtime, mailbox, stopping.signal)
-        .catch((error: unknown) => {
-          const err = explainFailure(mailbox, "imap", error);
-          runtime.log.warn(
-            { err, mailbox: mailbox.address },
-            "Could not file replies in Sent; will try again",
-          );
-        })
+        .catch((error: unknown) => reportFailure(runtime, mailbox, error))
         .finally(() => running.delete(mailbox.address));
       running.set(mailbox.address, filing);
     }
@@ -54,6 +49,15 @@ export function startFiling(runtime: Runtime): Stoppable {
   };
 }
 
+async function reportFailure({ db, log }: Runtime, mailbox: MailboxSettings, error: unknown): Promise<void> {
+  const failure = explainFailure(mailbox, "imap", error);
+  log.warn({ err: failure, mailbox: mailbox.address }, "Could not file replies in Sent; will try again");
+  const problem = `Replies are sent, but not copied to the Sent folder. ${failure.message}`;
+  await reportHealth(db, `sent:${mailbox.address}`, problem).catch((err: unknown) =>
+    log.warn({ err }, "Could not record health"),
+  );
+}
+
 async function fileReplies(runtime: Runtime, mailbox: MailboxSettings, signal: AbortSignal): Promise<void> {
   let batch = await claim(runtime, mailbox);
   if (batch.length === 0) return;
@@ -62,10 +66,11 @@ async function fileReplies(runtime: Runtime, mailbox: MailboxSettings, signal: A
     const folder = await findSentFolder(client, mailbox);
     if (!folder)
       throw new TriagedeskError("no_folder", "The mailbox has no Sent folder. Set imap.sentFolder.");
-    for (let lastFiledAt = Date.now(); ; batch = await claim(runtime, mailbox)) {
+    for (let lastFiledAt = Date.now(), first = true; ; first = false, batch = await claim(runtime, mailbox)) {
       if (batch.length > 0) {
         await fileBatch(runtime, client, folder, batch);
         lastFiledAt = Date.now();
+        if (first) await reportHealth(runtime.db, `sent:${mailbox.address}`, null);
       }
       if (batch.length < BATCH) await sleep(INTERVAL_MS, null, { signal }).catch(() => undefined);
       const unchanged = runtime.settings.current().settings.mailboxes.includes(mailbox);
@@ -76,11 +81,19 @@ async function fileReplies(runtime: Runtime, mailbox: MailboxSettings, signal: A
   }
 }
 
+/** A copy that the server refuses, such as one too large, holds up no other. */
 async function fileBatch({ db }: Runtime, client: ImapFlow, folder: string, batch: Copy[]): Promise<void> {
-  for (const { raw, sentAt } of batch) {
-    if (!(await client.append(folder, raw, ["\\Seen"], sentAt))) throw new Error("it did not take the copy");
+  const filed: number[] = [];
+  let failure: unknown = new Error("it did not take the copy");
+  for (const { id, raw, sentAt } of batch) {
+    try {
+      if (await client.append(folder, raw, ["\\Seen"], sentAt)) filed.push(id);
+    } catch (error) {
+      failure = error;
+    }
   }
-  await db.query("UPDATE replies SET filed_at = now() WHERE id = ANY ($1)", [batch.map(({ id }) => id)]);
+  await db.query("UPDATE replies SET filed_at = now() WHERE id = ANY ($1)", [filed]);
+  if (filed.length < batch.length) throw failure;
 }
 
 /** If this process dies midway, ingest sees the copies in Sent and marks them before the claim runs out. */
