@@ -50,7 +50,7 @@ export interface Mail {
   /** Why it is not `human`, in words for an agent. */
   kindReason: string | null;
   /** A person may have written it after all: only its wording is a notice's, or it asks for something. */
-  kindDoubtful: boolean;
+  kindDoubtful?: boolean;
   /** Carries our own marker header. */
   ownMail: boolean;
   /** For a bounce or feedback report: the message and address that it is about. */

@@ -96,7 +96,7 @@ async function interpret(parsed: ParsedMime, options: ReadOptions): Promise<Mail
     html: body.html,
     kind: verdict.kind,
     kindReason: verdict.reason,
-    kindDoubtful: verdict.doubtful ?? false,
+    kindDoubtful: verdict.doubtful,
     ownMail: headers.has(OWN_MAIL_HEADER.toLowerCase()) && !verdict.report,
     report: verdict.report ?? null,
     attachments,
