@@ -14,8 +14,9 @@ export async function refreshFacts(tx: Queryable, ticketIds: number[]): Promise<
             WHEN t.state IN ('ignored', 'processing') THEN t.state
             ELSE 'closed' END,
        r.automatic,
-       CASE WHEN t.first_response_at IS NOT NULL
-            THEN greatest(0, extract(epoch FROM t.first_response_at - t.created_at)) END,
+       -- The customer waits from the message's arrival, which after an outage is long before its ticket began.
+       CASE WHEN t.first_response_at IS NOT NULL THEN greatest(0, extract(epoch FROM t.first_response_at
+            - least(t.created_at, (SELECT received_at FROM messages WHERE id = e.first_message_id)))) END,
        (SELECT least(floor(confidence * $2::integer + 1e-9), $2 - 1) FROM decisions
         WHERE ticket_id = t.id AND source <> 'agent' ORDER BY id LIMIT 1),
        d.judged, d.corrected, answer.at IS NOT NULL,
@@ -32,6 +33,7 @@ export async function refreshFacts(tx: Queryable, ticketIds: number[]): Promise<
        e.failed_tools, e.input_tokens, e.output_tokens, e.cost_usd
      FROM tickets t,
        LATERAL (SELECT count(*) FILTER (WHERE type = 'handed_over') > 0 AS handed_over,
+           min((data->>'messageId')::integer) FILTER (WHERE type = 'message_received') AS first_message_id,
            sum((data->>'ms')::float8) FILTER (WHERE type = 'handled') AS handling_ms,
            array_agg(DISTINCT data->>'tool')
              FILTER (WHERE type = 'tool_call' AND data->>'error' IS NOT NULL) AS failed_tools,

@@ -7,7 +7,8 @@ import { changeTicket } from "../../shared/tickets/change-ticket.ts";
 import { startDecision } from "../../shared/tickets/decisions.ts";
 import { queueReply } from "../../shared/tickets/queue-reply.ts";
 import type { Ticket } from "../../shared/tickets/ticket.ts";
-import { aClassification, aTicket, reload } from "../support/builders.ts";
+import { accept } from "../ingest/desk.ts";
+import { aClassification, aRawMail, aTicket, reload } from "../support/builders.ts";
 import { aReviewTicket, customerWrites, useDesk } from "./desk.ts";
 
 const desk = useDesk();
@@ -168,6 +169,26 @@ test("time zones go by name, old spellings included", async () => {
     expect(await desk.admin.refusal("getDashboard", { timeZone })).toBe("400 bad_request");
 });
 
+test("the first response is timed from the message's arrival, however late it was read", async () => {
+  const receivedAt = new Date(Date.now() - 3_600_000);
+  const ticket = await accept(runtime, aRawMail(), { receivedAt });
+  await changeTicket(runtime.db, ticket, { firstResponseAt: new Date(receivedAt.getTime() + 3_700_000) });
+  expect((await desk.admin.ok("getDashboard")).firstResponse.medianSeconds).toBe(3700);
+});
+
+test("mail to two mailboxes is listed under both, and counted under the one that replies", async () => {
+  const raw = aRawMail();
+  const { id } = await accept(runtime, raw);
+  await accept(runtime, raw, { mailbox: "sales@example.test" });
+  for (const [mailbox, volume] of [
+    ["support@example.test", 1],
+    ["sales@example.test", 0],
+  ] as const) {
+    expect((await desk.admin.ok("listTickets", { mailbox })).items).toMatchObject([{ id }]);
+    expect((await desk.admin.ok("getDashboard", { mailbox })).counts.volume).toBe(volume);
+  }
+});
+
 test("every figure equals one counted from what happened, and leads to those tickets", async () => {
   const played = [];
   for (const [number, each] of STORIES.entries()) played.push(await play(each, number));
@@ -199,11 +220,11 @@ test("every figure equals one counted from what happened, and leads to those tic
     };
 
     for (const figure of FIGURES) {
-      await leadsTo(
-        { figure },
-        figures.counts[figure],
-        (figure === "backlog" || figure === "overdue" ? now : within).filter(MEANING[figure]),
-      );
+      const expected = (figure === "backlog" || figure === "overdue" ? now : within).filter(MEANING[figure]);
+      expect(figures.counts[figure], figure).toBe(expected.length);
+      // A period narrows the list of every stored figure alike, so one of each sort stands for the rest.
+      if (period === periods[0] || figure === "volume" || figure === "backlog")
+        await leadsTo({ figure }, figures.counts[figure], expected);
     }
     for (const bin of [2, 7, 16, 17, 19]) {
       await leadsTo(

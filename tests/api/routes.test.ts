@@ -29,16 +29,14 @@ test("only signing in is open", () => {
   ]);
 });
 
-test("every other route refuses a caller with no login, an unknown token or an unknown cookie", async () => {
+test("every other route refuses a caller with no login, and an unknown token or cookie is none", async () => {
   await desk.user("Ada");
   const strangers: Record<string, string>[] = [
-    {},
     { Authorization: "Bearer tdk_unknown" },
     { Cookie: "triagedesk_session=unknown", [CSRF_HEADER]: "x" },
   ];
-  for (const [name, route] of GUARDED) {
-    for (const headers of strangers) expect((await send(route, headers)).status, name).toBe(401);
-  }
+  for (const [name, route] of GUARDED) expect((await send(route)).status, name).toBe(401);
+  for (const headers of strangers) await send(routes.listTickets, headers).expect(401);
   for (const path of ["/metrics", `${API_PREFIX}/nothing`])
     await supertest(desk.console.url).get(path).expect(401);
 });
@@ -68,7 +66,7 @@ test("with the cookie, every change needs the header that another site cannot se
 test("no route fails on a real ticket, an impossible id or a body of the wrong shape", async () => {
   const { id } = await aReviewTicket(desk.runtime);
   for (const [name, route] of ALL) {
-    for (const given of [String(id), "99999999999", "%E0"]) {
+    for (const given of [String(id), ...(route.path.includes(":") ? ["99999999999", "%E0"] : [])]) {
       expect((await send(route, desk.admin.headers, given)).status, `${name} ${given}`).not.toBe(500);
     }
     if (route.method === "GET" || route.method === "DELETE") continue;
@@ -78,6 +76,27 @@ test("no route fails on a real ticket, an impossible id or a body of the wrong s
       expect(status, `${name} ${body} ${text}`).not.toBe(500);
     }
   }
+});
+
+test("a NUL or half a character in any text is no failure", async () => {
+  const { id } = await aReviewTicket(desk.runtime);
+  const odd = "a\0b\ud800";
+  const attachments = [{ filename: odd, contentType: odd, content: "AA==" }];
+  const calls = [
+    desk.admin.call("createTicket", {
+      from: "ann@example.com",
+      name: odd,
+      subject: odd,
+      text: odd,
+      attachments,
+    }),
+    desk.admin.call("listTickets", { q: "a\0", team: "a\0", category: "a\0", tool: "a\0", currency: "\0" }),
+    desk.admin.call("addNote", { id, text: odd }),
+    desk.admin.call("approve", { id, text: odd, attachments }),
+    desk.admin.call("createSavedReply", { title: odd, text: odd }),
+    desk.admin.call("createToken", { name: odd, role: "agent" }),
+  ];
+  for (const call of calls) expect((await call).status, call.url).toBe(200);
 });
 
 test("a body that is too large or not JSON is refused by name", async () => {

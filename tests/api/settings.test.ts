@@ -2,13 +2,16 @@ import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { startSampleShop } from "../../demo/sample-shop.ts";
+import { startSamples } from "../../demo/start-samples.ts";
 import { REDACTED } from "../../services/console/contract/route.ts";
+import { startConsole } from "../../services/console/main.ts";
 import type { SettingsInput } from "../../shared/settings/settings.ts";
+import { learnExample } from "../../shared/tickets/learn-example.ts";
 import { anOrder } from "../support/orders.ts";
 import { temporaryFolder } from "../support/programs.ts";
 import { MAILBOX } from "../support/runtime.ts";
 import { startTokenServer } from "../support/token-server.ts";
-import { aReviewTicket, useDesk } from "./desk.ts";
+import { aReviewTicket, clientFor, useDesk } from "./desk.ts";
 
 const desk = useDesk();
 const { runtime } = desk;
@@ -220,6 +223,54 @@ test("articles are written here, and those in the folder are only read", async (
   expect(await desk.admin.refusal("deleteArticle", { id: items[1]!.id })).toBe("409 managed_by_file");
   await desk.admin.ok("deleteArticle", { id });
   expect(await desk.admin.refusal("getArticle", { id })).toBe("404 not_found");
+});
+
+test("learned examples are listed by page and category, and can be removed", async () => {
+  for (const [text, category] of [
+    ["One", "bug"],
+    ["Two", "refund"],
+    ["Three", "bug"],
+  ] as const) {
+    await learnExample(desk.runtime.db, {
+      text,
+      category,
+      source: "correction",
+      createdBy: "ada",
+      customer: null,
+    });
+  }
+  const first = await desk.admin.ok("listLearnedExamples", { category: "bug", limit: 1 });
+  const second = await desk.admin.ok("listLearnedExamples", { category: "bug", cursor: first.nextCursor! });
+  expect([first, second]).toMatchObject([
+    { items: [{ text: "Three" }] },
+    { items: [{ text: "One" }], nextCursor: null },
+  ]);
+
+  const { id } = first.items[0]!;
+  await desk.admin.ok("removeLearnedExample", { id });
+  expect(await desk.admin.refusal("removeLearnedExample", { id })).toBe("404 not_found");
+  expect((await desk.admin.ok("listLearnedExamples")).items).toMatchObject([
+    { text: "Two" },
+    { text: "One" },
+  ]);
+  expect((await desk.admin.ok("listAuditLog", { action: "example." })).items).toHaveLength(1);
+});
+
+test("a visitor writes to the demo's mailbox as a customer, and only in the demo", async () => {
+  const samples = await startSamples();
+  onTestFinished(() => samples.stop());
+  const running = await startConsole(desk.runtime, { isReady: () => true, demo: samples.demo });
+  onTestFinished(() => running.stop());
+  const visitor = clientFor(running.url, desk.admin.headers);
+
+  const [one, other] = (await visitor.ok("listDemoCustomers")).items;
+  const mail = { from: one!.email, subject: "注文", text: "<b>どこですか</b>" };
+  await visitor.ok("sendDemoMail", mail);
+  expect((await visitor.ok("listDemoMail", { address: one!.email })).items).toMatchObject([
+    { subject: mail.subject, text: mail.text, direction: "sent" },
+  ]);
+  expect((await visitor.ok("listDemoMail", { address: other!.email })).items).toEqual([]);
+  expect(await desk.admin.refusal("sendDemoMail", mail)).toBe("404 not_found");
 });
 
 test("agents keep saved replies", async () => {

@@ -85,7 +85,10 @@ function matching(filter: TicketFilter, user: User | null): Conditions {
     return where.add(PRESENT_FIGURES[figure]).within("t", { mailbox, category });
   }
   if (figure) where.add(FACT_FIGURES[figure]);
-  return where.within(readsFacts(filter) ? "f" : "t", filter);
+  if (readsFacts(filter)) return where.within("f", filter);
+  // A figure counts a ticket once, under the mailbox that replies. A plain list shows it under each.
+  if (mailbox) where.add(`${where.bind(mailbox)} = ANY (t.mailboxes || t.mailbox)`);
+  return where.within("t", { ...filter, mailbox: undefined });
 }
 
 function viewCondition(view: View, user: User | null, where: Conditions): string {
