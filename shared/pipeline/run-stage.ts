@@ -18,7 +18,13 @@ export const MAX_ATTEMPTS = 5;
 const FIRST_RETRY_MS = 500;
 /** A crash counts against every ticket in hand. From this many tries on, such tickets are taken one at a time. */
 const SUSPECT_ATTEMPTS = 2;
-const lastSuspect = new WeakMap<Runtime, Promise<unknown>>();
+
+/** What one process is working on. */
+interface Hands {
+  tickets: Set<number>;
+  lastSuspect: Promise<unknown>;
+}
+const handsOf = new WeakMap<Runtime, Hands>();
 
 export interface Work extends SettingsVersion {
   ticket: Ticket;
@@ -44,7 +50,11 @@ export async function runStage(
   ticketId: number,
   handler: StageHandler,
 ): Promise<void> {
+  const hands = handsOf.get(runtime) ?? { tickets: new Set<number>(), lastSuspect: Promise.resolve() };
+  handsOf.set(runtime, hands);
   const attempt = async (suspectsToo: boolean): Promise<boolean> => {
+    // A starved or suspended process outlives its leases, and would otherwise discard its own work.
+    if (hands.tickets.has(ticketId)) return true;
     const lease = randomUUID();
     // The attempt is counted first, so that a message that kills the process is counted too.
     const [ticket] = await runtime.db.query<Ticket>(
@@ -53,8 +63,13 @@ export async function runStage(
          AND (leased_until IS NULL OR leased_until < now() AND ($6 OR attempts < ${SUSPECT_ATTEMPTS})) RETURNING *`,
       [ticketId, stage, lease, runtime.env.leaseMs, new Date(Date.now() + CLOCK_SLACK_MS), suspectsToo],
     );
-    if (ticket) await workOn(runtime, stage, ticket, lease, handler);
-    return ticket !== undefined;
+    if (!ticket) return false;
+    hands.tickets.add(ticketId);
+    const next = await workOn(runtime, stage, ticket, lease, handler).finally(() =>
+      hands.tickets.delete(ticketId),
+    );
+    if (next) await enqueueTickets(runtime.queues, [next]);
+    return true;
   };
   if (await attempt(false)) return;
 
@@ -63,9 +78,8 @@ export async function runStage(
     [ticketId, stage],
   );
   if (abandoned.length === 0) return;
-  const turn = Promise.allSettled([lastSuspect.get(runtime)]).then(() => attempt(true));
-  lastSuspect.set(runtime, turn);
-  await turn;
+  hands.lastSuspect = Promise.allSettled([hands.lastSuspect]).then(() => attempt(true));
+  await hands.lastSuspect;
 }
 
 async function workOn(
@@ -74,15 +88,19 @@ async function workOn(
   ticket: Ticket,
   lease: string,
   handler: StageHandler,
-): Promise<void> {
+): Promise<Ticket | null> {
   const { db, env, log } = runtime;
   const ticketId = ticket.id;
-  const renewal = setInterval(() => {
+  let working = true;
+  // Timed from the last answer, so that renewals cannot pile up in front of a slow database.
+  const renewal = setTimeout(() => {
     db.query("UPDATE tickets SET leased_until = now() + $3 * interval '1 ms' WHERE id = $1 AND lease = $2", [
       ticketId,
       lease,
       env.leaseMs,
-    ]).catch((err: unknown) => log.warn({ err, ticketId }, "Could not renew a lease"));
+    ])
+      .catch((err: unknown) => log.warn({ err, ticketId }, "Could not renew a lease"))
+      .finally(() => working && renewal.refresh());
   }, env.leaseMs / 3);
 
   const trace = new Trace();
@@ -116,9 +134,10 @@ async function workOn(
     trace.add("stage_failed", { stage, attempt: ticket.attempts, error: messageOf(err) });
     next = await finish(retryOrHandOver(runtime, stage, err));
   } finally {
-    clearInterval(renewal);
+    working = false;
+    clearTimeout(renewal);
   }
-  if (next) await enqueueTickets(runtime.queues, [next]);
+  return next;
 }
 
 // A delayed job may fire a moment early, and hosts' clocks differ.

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
 import { MAX_ATTEMPTS, runStage, type StageHandler } from "../../shared/pipeline/run-stage.ts";
 import { startStage } from "../../shared/pipeline/start-stage.ts";
@@ -61,4 +62,34 @@ test("a ticket that has killed the process each time goes to review untried", as
   await runStage(runtime, "classify", ticket.id, handler);
   expect(handler).not.toHaveBeenCalled();
   expect(await reload(runtime, ticket)).toMatchObject({ state: "review", failed: true });
+});
+
+test("a process that outlives its lease does not take the ticket from itself", async () => {
+  const ticket = await aTicket(runtime);
+  const second = vi.fn(close);
+  await runStage(runtime, "classify", ticket.id, async (work) => {
+    await runtime.db.query("UPDATE tickets SET leased_until = now() - interval '1 second'");
+    await runStage(runtime, "classify", ticket.id, second);
+    return close(work);
+  });
+  expect(second).not.toHaveBeenCalled();
+  expect((await reload(runtime, ticket)).state).toBe("closed");
+});
+
+test("a lease is renewed again and again, one renewal at a time", async () => {
+  const ticket = await aTicket(runtime);
+  const answers: (() => void)[] = [];
+  const query = (sql: string, parameters?: unknown[]) =>
+    sql.includes("SET leased_until")
+      ? new Promise<any>((resolve) => answers.push(() => resolve([])))
+      : runtime.db.query<any>(sql, parameters);
+  const { env, log, db, queues, settings, secrets, stop } = runtime;
+  const slow = { log, queues, settings, secrets, stop, env: { ...env, leaseMs: 3 }, db: { ...db, query } };
+  await runStage(slow, "classify", ticket.id, async (work) => {
+    await sleep(50);
+    answers.shift()!();
+    await sleep(50);
+    return close(work);
+  });
+  expect(answers).toHaveLength(1);
 });
