@@ -5,6 +5,7 @@ import { seeded } from "./proof/seeded.ts";
 import { intervalCovers, recommendedPrecision, verdictsUntil } from "./proof/trials.ts";
 
 const RUNS = 1000;
+const THRESHOLD_RUNS = 200;
 const target = 0.96;
 const random = seeded("statistics");
 const runs = <Result>(run: () => Result): Result[] => Array.from({ length: RUNS }, run);
@@ -40,7 +41,9 @@ for (const [size, lowest] of [
   [1000, 0.9],
   [1000, 0.6],
 ] as const) {
-  const found = runs(() => recommendedPrecision(lowest, size, target, random));
+  const found = Array.from({ length: THRESHOLD_RUNS }, () =>
+    recommendedPrecision(lowest, size, target, random),
+  );
   console.log(
     `| ${size} | ${percent(lowest)} | ${share(found)} | ${share(found.map((precision) => precision !== null && precision < target))} |`,
   );

@@ -1,6 +1,6 @@
 import { binomialInterval } from "../../shared/statistics/intervals.ts";
 import { measurePrecision } from "../../shared/statistics/measure-precision.ts";
-import { weighRecord, type Standing } from "../../shared/statistics/weigh-record.ts";
+import { followRecord, type Standing } from "../../shared/statistics/weigh-record.ts";
 
 type Random = () => number;
 
@@ -11,17 +11,15 @@ export function intervalCovers(rate: number, size: number, random: Random): bool
   return low <= rate && rate <= high;
 }
 
-/** Looks after each verdict that could tip it, and gives how many it took to reach `standing`. Null if it never did. */
+/** Looks after every verdict, and gives how many it took to reach `standing`. Null if it never did. */
 export function verdictsUntil(
   standing: Standing,
   precisionAt: (place: number) => number,
   { length, target, random }: { length: number; target: number; random: Random },
 ): number | null {
-  const rights: boolean[] = [];
-  while (rights.length < length) {
-    const right = random() < precisionAt(rights.length);
-    rights.push(right);
-    if (right === (standing === "meets") && weighRecord(rights, target) === standing) return rights.length;
+  const add = followRecord(target);
+  for (let place = 0; place < length; place++) {
+    if (add(random() < precisionAt(place)) === standing) return place + 1;
   }
   return null;
 }

@@ -11,43 +11,46 @@ const CEILING = 1e100;
 export type Standing = "meets" | "misses" | "undecided";
 
 /**
- * Whether verdicts, oldest first, show that precision is now above or below `target`. It may be asked after
- * every verdict: the 5% chance of a false conclusion covers all the looks together.
+ * Takes verdicts one by one, oldest first, and says whether precision is now shown to be above or below `target`.
+ * The 5% chance of a false conclusion covers all the looks together.
  */
+export function followRecord(target: number): (right: boolean) => Standing {
+  const [forWorse, forBetter] = [gatherEvidence(WORSE, target), gatherEvidence(BETTER, target)];
+  return (right) => {
+    const [worse, better] = [forWorse(right), forBetter(right)];
+    if (worse >= CONVINCING) return "misses";
+    return better >= CONVINCING ? "meets" : "undecided";
+  };
+}
+
 export function weighRecord(rights: boolean[], target: number): Standing {
-  if (evidenceFor(WORSE, rights, target) >= CONVINCING) return "misses";
-  return evidenceFor(BETTER, rights, target) >= CONVINCING ? "meets" : "undecided";
+  return rights.map(followRecord(target)).at(-1) ?? "undecided";
 }
 
 /** How many more right verdicts in a row would show that the target is met. */
 export function rightsNeeded(rights: boolean[], target: number): number {
-  const meetsAfter = (more: number): boolean =>
-    weighRecord([...rights, ...Array<boolean>(more).fill(true)], target) === "meets";
-  let [tooFew, enough] = [-1, 1];
-  while (!meetsAfter(enough)) enough *= 2;
-  while (enough - tooFew > 1) {
-    const middle = Math.floor((tooFew + enough) / 2);
-    if (meetsAfter(middle)) enough = middle;
-    else tooFew = middle;
-  }
-  return enough;
+  const add = followRecord(target);
+  let more = 0;
+  for (let standing = rights.map(add).at(-1); standing !== "meets"; more++) standing = add(true);
+  return more;
 }
 
 /**
  * A likelihood ratio against the target, averaged over the rival rates and over when they began. Half the weight
  * is on "from the start". The rest is spread over later starts, so that a long good record cannot hide a decline.
  */
-function evidenceFor(oddsMultiples: number[], rights: boolean[], target: number): number {
+function gatherEvidence(oddsMultiples: number[], target: number): (right: boolean) => number {
   const weightAfter = (count: number): number => HORIZON / (HORIZON + count) / 2;
-  let total = 0;
-  for (const multiple of oddsMultiples) {
-    const ifRight = 1 / (target + multiple * (1 - target));
-    let evidence = 1 / 2;
-    for (const [at, right] of rights.entries()) {
-      evidence += weightAfter(at) - weightAfter(at + 1);
-      evidence = Math.min(CEILING, evidence * (right ? ifRight : ifRight * multiple));
+  const rivals = oddsMultiples.map((multiple) => ({ multiple, evidence: 1 / 2 }));
+  let count = 0;
+  return (right) => {
+    const starting = weightAfter(count) - weightAfter(++count);
+    let total = 0;
+    for (const rival of rivals) {
+      const ratio = (right ? 1 : rival.multiple) / (target + rival.multiple * (1 - target));
+      rival.evidence = Math.min(CEILING, (rival.evidence + starting) * ratio);
+      total += rival.evidence;
     }
-    total += evidence;
-  }
-  return total / oddsMultiples.length;
+    return total / rivals.length;
+  };
 }

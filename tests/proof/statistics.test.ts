@@ -23,7 +23,7 @@ test.each([
 test("looking after every verdict, a category at its target is seldom demoted, and one below it seldom promoted", () => {
   const record = { length: 400, target, random: seeded("records") };
   expect(shareOf(600, () => verdictsUntil("misses", () => 0.96, record))).toBeLessThanOrEqual(0.05);
-  expect(shareOf(60, () => verdictsUntil("meets", () => 0.95, record))).toBeLessThanOrEqual(0.05);
+  expect(shareOf(600, () => verdictsUntil("meets", () => 0.95, record))).toBeLessThanOrEqual(0.05);
 });
 
 test("a long good record does not hide a decline", () => {

@@ -81,7 +81,6 @@ function Start(): ReactNode {
         {mailboxes.length > 0 && (
           <ChoiceField
             label="Read"
-            across
             value={source}
             onChange={setSource}
             options={[
@@ -102,10 +101,15 @@ function Start(): ReactNode {
           </div>
         ) : (
           <div className="columns">
-            <label className="field">
-              File
-              <input type="file" required onChange={(event) => setFile(event.target.files?.[0])} />
-            </label>
+            <div className="field">
+              <label htmlFor="export">File</label>
+              <input
+                id="export"
+                type="file"
+                required
+                onChange={(event) => setFile(event.target.files?.[0])}
+              />
+            </div>
             <TextField
               label="Support address"
               hint="Mail from it counts as the team's answers."
