@@ -6,12 +6,15 @@ import { findProgram } from "./programs.ts";
 const WAIT_MS = 60_000;
 
 /**
- * One Chromium for the suite, whose pages close after each test. A test fails if a page throws, breaks its
- * content security policy or asks another host for anything. Needs `chromium`, and the console built.
+ * One Chromium for the suite. A test fails if a page throws, breaks its content security policy or asks another
+ * host for anything. Needs `chromium`, and the console built.
  */
 export function useBrowser() {
   let browser: Browser;
-  let faults: string[] = [];
+  const faults: string[] = [];
+  // A window is costly to open, so each is wiped after a test and used again.
+  const windows: { page: Page; kind: string; inUse: boolean }[] = [];
+
   beforeAll(async () => {
     browser = await chromium.launch({
       executablePath: findProgram("chromium"),
@@ -19,17 +22,16 @@ export function useBrowser() {
     });
   });
   afterEach(async () => {
-    await Promise.all(browser.contexts().map((context) => context.close()));
-    const found = faults;
-    faults = [];
-    expect(found).toEqual([]);
+    for (const window of windows.filter(({ inUse }) => inUse)) {
+      await wipe(window.page);
+      window.inUse = false;
+    }
+    expect(faults.splice(0)).toEqual([]);
   });
   afterAll(() => browser.close());
 
-  /** Opens `url` as a new visitor, with no cookies. */
-  return async function visit(url: string, options: BrowserContextOptions = {}): Promise<Page> {
+  async function openWindow(options: BrowserContextOptions) {
     const context = await browser.newContext({
-      baseURL: new URL(url).origin,
       viewport: { width: 1440, height: 900 },
       reducedMotion: "reduce",
       ...options,
@@ -45,9 +47,32 @@ export function useBrowser() {
     page.on("console", (message) => {
       if (message.text().includes("Content Security Policy")) faults.push(message.text());
     });
-    await page.goto(url);
     return page;
+  }
+
+  /** Opens `url` as a new visitor, with no cookies. */
+  return async function visit(url: string, given: BrowserContextOptions = {}): Promise<Page> {
+    const options = { baseURL: new URL(url).origin, ...given };
+    const kind = JSON.stringify(options);
+    const window = windows.find((other) => other.kind === kind && !other.inUse) ?? {
+      page: await openWindow(options),
+      kind,
+      inUse: true,
+    };
+    if (!windows.includes(window)) windows.push(window);
+    window.inUse = true;
+    await window.page.goto(url);
+    return window.page;
   };
+}
+
+async function wipe(page: Page) {
+  await page.unrouteAll({ behavior: "ignoreErrors" });
+  await page.context().setOffline(false);
+  // Leaves the console, which would go on polling, for a page of the same origin.
+  await page.goto("/healthz");
+  await page.evaluate("localStorage.clear()");
+  await page.context().clearCookies();
 }
 
 export function button(page: Page, name: string) {
