@@ -19,7 +19,9 @@ export interface RunningConsole extends Service {
   createSignInLink(person: { email: string; name: string }): Promise<string>;
 }
 
-export async function startConsole(runtime: Runtime, options: ConsoleOptions): Promise<RunningConsole> {
+export async function startConsole(shared: Runtime, options: ConsoleOptions): Promise<RunningConsole> {
+  // The best plan for a search or a view depends on its words and filters.
+  const runtime = { ...shared, db: shared.db.unprepared() };
   const { db, env } = runtime;
   const needsSetup = !(await hasUsers(db));
   const links = createLinks(runtime.secrets);

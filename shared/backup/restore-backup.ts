@@ -44,7 +44,7 @@ export function restoreBackup(
 
     // The rows go into the tables of their own day, and the later migrations then run on them.
     const later = known.filter((name) => !header.migrations.includes(name));
-    const migrateHere = (): Promise<void> => migrate({ ...tx, transaction: (work) => work(tx) });
+    const migrateHere = (): Promise<void> => migrate({ transaction: (work) => work(tx) });
     await tx.query(`CREATE TEMP TABLE ledger (LIKE migrations INCLUDING ALL) ON COMMIT DROP;
       DROP SCHEMA triagedesk CASCADE; CREATE SCHEMA triagedesk;
       CREATE TABLE triagedesk.migrations (LIKE ledger INCLUDING ALL)`);

@@ -1,4 +1,4 @@
-import type { QueryResult } from "pg";
+import { preparing, type Connection, type Run } from "./prepare-statements.ts";
 
 export interface Queryable {
   /** Rows come back with camelCase keys, and bigint and numeric columns as numbers. */
@@ -11,10 +11,8 @@ export interface Database extends Queryable {
    * enqueue no job.
    */
   transaction<Result>(work: (tx: Queryable) => Promise<Result>): Promise<Result>;
-}
-
-interface Connection {
-  query(sql: string, parameters?: unknown[]): Promise<QueryResult>;
+  /** The same database with every statement planned anew, for queries whose best plan depends on their values. */
+  unprepared(): Database;
 }
 
 /** The part of `pg.Pool` that both databases offer. */
@@ -26,15 +24,17 @@ export interface Pool extends Connection {
 const INT8 = 20;
 const NUMERIC = 1700;
 
-export function createDatabase(pool: Pool): Database {
+export function createDatabase(pool: Pool, run: Run = preparing("record")): Database {
   return {
-    ...queryable(pool),
+    ...queryable(pool, run),
+    unprepared: () =>
+      createDatabase(pool, (connection, sql, parameters) => connection.query(sql, parameters)),
     async transaction(work) {
       const client = await pool.connect();
       let broken = false;
       try {
         await client.query("BEGIN");
-        const result = await work(queryable(client));
+        const result = await work(queryable(client, run));
         await client.query("COMMIT");
         return result;
       } catch (error) {
@@ -78,14 +78,26 @@ function parameter(value: unknown): unknown {
   return Array.isArray(value) ? value.map(parameter) : value;
 }
 
-function queryable(connection: Connection): Queryable {
+const keys = new Map<string, string>();
+
+function keyOf(column: string): string {
+  if (!keys.has(column))
+    keys.set(
+      column,
+      column.replace(/_(\w)/g, (_, letter: string) => letter.toUpperCase()),
+    );
+  return keys.get(column)!;
+}
+
+function queryable(connection: Connection, run: Run): Queryable {
   return {
     async query<Row>(sql: string, parameters?: unknown[]): Promise<Row[]> {
       // Several statements in one string give several results and no `rows`.
-      const { rows = [], fields = [] } = await connection.query(sql, parameters?.map(parameter));
+      const { rows = [], fields = [] } = await run(connection, sql, parameters?.map(parameter));
+      if (rows.length === 0) return [];
       const columns = fields.map(({ name, dataTypeID }) => ({
         name,
-        key: name.replace(/_(\w)/g, (_, letter: string) => letter.toUpperCase()),
+        key: keyOf(name),
         numeric: dataTypeID === INT8 || dataTypeID === NUMERIC,
       }));
       return rows.map((row) => {

@@ -5,7 +5,7 @@ import { lockName, type Database } from "./database.ts";
 const FOLDER = new URL("./migrations/", import.meta.url);
 
 /** Applies the missing migrations in one transaction. Replicas that start together take turns. */
-export async function migrate(db: Database): Promise<void> {
+export async function migrate(db: Pick<Database, "transaction">): Promise<void> {
   const known = readdirSync(FOLDER).sort();
   await db.transaction(async (tx) => {
     await lockName(tx, "migrations");

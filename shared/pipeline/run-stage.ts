@@ -104,12 +104,15 @@ async function workOn(
   }, env.leaseMs / 3);
 
   const trace = new Trace();
-  const finish = (commit: Commit | null): Promise<Ticket | null> =>
-    db.transaction(async (tx) => {
-      const [held] = await tx.query<Ticket>(
-        "UPDATE tickets SET lease = NULL, leased_until = NULL WHERE id = $1 AND lease = $2 RETURNING *",
-        [ticketId, lease],
-      );
+  const release = async (tx: Queryable): Promise<Ticket | undefined> => {
+    const sql =
+      "UPDATE tickets SET lease = NULL, leased_until = NULL WHERE id = $1 AND lease = $2 RETURNING *";
+    return (await tx.query<Ticket>(sql, [ticketId, lease]))[0];
+  };
+  const finish = async (commit: Commit | null): Promise<Ticket | null> => {
+    if (!commit && trace.events.length === 0) return (await release(db)) ?? null;
+    return db.transaction(async (tx) => {
+      const held = await release(tx);
       const now = held ?? (await lockTicket(tx, ticketId));
       const traced = trace.events.length;
       await addEvents(tx, ticketId, trace.events);
@@ -117,6 +120,7 @@ async function workOn(
       await addEvents(tx, ticketId, trace.events.slice(traced));
       return next;
     });
+  };
 
   let next: Ticket | null;
   try {

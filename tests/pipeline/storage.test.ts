@@ -76,3 +76,16 @@ describeWith(["initdb"], "on PostgreSQL", () => {
     expect(applied.map(({ name }) => name)).toEqual(fs.readdirSync("shared/database/migrations"));
   });
 });
+
+test("a prepared statement works again after a migration changes its columns", async () => {
+  const { db } = runtime;
+  const read = () => db.query("SELECT * FROM scratch WHERE first_value = $1", [1]);
+  await db.query("CREATE TABLE scratch AS SELECT 1 AS first_value");
+  for (let run = 0; run < 20; run++) await read();
+  expect(
+    await db.query("SELECT FROM pg_prepared_statements WHERE statement LIKE '%FROM scratch%'"),
+  ).toHaveLength(1);
+  await db.query("ALTER TABLE scratch ADD COLUMN second_value integer DEFAULT 2");
+  await expect(read()).rejects.toThrow("cached plan");
+  expect(await read()).toEqual([{ firstValue: 1, secondValue: 2 }]);
+});
