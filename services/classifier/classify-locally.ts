@@ -2,15 +2,20 @@ import type { Classification, Reason, Signals, Urgency } from "../../shared/pipe
 import { detectLanguage } from "../../shared/text/detect-language.ts";
 import { askLocal, type Conversation, type Reading, splitLatest } from "./ask-local.ts";
 import type { LocalClassifier } from "./local/train-classifier.ts";
+import { plainText } from "./sentences.ts";
 import { findAside } from "./signals/find-aside.ts";
 import { MAX_SIGNAL_CHARS, readSignals } from "./signals/read-signals.ts";
 import { hasSeveralRequests } from "./signals/several-requests.ts";
-import { HARM, URGENT } from "./signals/warning-signs.ts";
+import { HARM, PRIVACY, URGENT } from "./signals/warning-signs.ts";
 import { summarise } from "./summarise.ts";
 
 const NOTHING_WAITS = ["thanks", "spam", "feature_request"];
+const OFFER =
+  /\b(?:would you like|shall (?:we|i)|do you want)\b|(?:可以|好|需要.{0,15})[吗嗎]|(?:いかが|よろしい)でしょうか/i;
 const TOO_LONG = { code: "too_long", text: "The message is too long to be checked in full." };
 const HARMED = { code: "harm", text: "The message speaks of an injury, a danger or a death." };
+const PRIVATE = { code: "privacy", text: "The message is about personal data, the customer's or another's." };
+const ACCEPTS = { code: "may_accept", text: "Our last reply made an offer, and this may be a yes to it." };
 
 export async function classifyLocally(
   conversation: Conversation,
@@ -37,12 +42,17 @@ export async function classifyLocally(
 }
 
 export function concernsAbout(
-  { subject, text }: Conversation,
+  { subject, text, history }: Conversation,
   { sentences }: Reading,
   category: string,
 ): Reason[] {
   if (text.length > MAX_SIGNAL_CHARS) return [TOO_LONG];
-  return HARM.test(`${subject}\n${text}`) ? [HARMED] : findAside(sentences, category);
+  const words = plainText(`${subject}\n${text}`);
+  if (HARM.test(words)) return [HARMED];
+  if (PRIVACY.test(words)) return [PRIVATE];
+  const ours = history.findLast(({ author }) => author === "team")?.text ?? "";
+  if (category === "thanks" && OFFER.test(ours)) return [ACCEPTS];
+  return findAside(sentences, category);
 }
 
 /** The customer's latest language. "OK, 1001" is too little to leave the conversation's language for. */

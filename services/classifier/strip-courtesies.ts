@@ -29,7 +29,7 @@ const CLOSING_THANKS =
   /(?:^|[,、] ?)(?:(?:many )?thanks?(?: you)?(?: (?:so|very) much| a lot| again)?(?: in advance)?(?: for (?:(?:your|any|the) )?(?:help|time|assistance|understanding|attention))?(?: and regards)?|cheers|thx|谢谢[您你啦]?|謝謝[您你]?|多谢|(?:非常)?感[谢謝]|麻[烦煩]了|ありがとうございます)(?:[.!。,]*$|, ?\w+(?: \w+)?\.?$)/i;
 
 const FILLER =
-  /^(?:sure|yes|of course|oops|here (?:it is|you go|you are)|好的|はい|失礼(?:いた)?しました|在[吗嗎]|morning|afternoon|evening|(?:placed|ordered) (?:on|last) [\w ]{3,20}|unfortunately|sadly|however|(?:i'm )?(?:really |very )?sorry|please|pls|ok(?:ay)?|well|亲|親|不好意思|すみません(?:が)?|残念ながら|つきましては|(?:大変)?(?:恐れ入ります|恐縮です|お手数です|申し訳ありません)が|(?:regarding|about|re) (?:my )?order #?[\w-]+|(?:关于|關於)[订訂][单單] ?[\w-]+|ご?注文(?:番号)? ?[\w-]+ ?(?:について|の件)?(?:ですが|です)?|(?:(?:it's|it is|it was|that's|(?:the|my) number is|here (?:it is|you go):) (?:order )?|是)?#?[a-z-]{0,6}\d{3}[\w-]* ?(?:です|になります)?)\W*$/i;
+  /^(?:sure|yes|of course|oops|here (?:it is|you go|you are)|好的|はい|失礼(?:いた)?しました|在[吗嗎]|morning|afternoon|evening|(?:placed|ordered) (?:on|last) [\w ]{3,20}|unfortunately|sadly|however|(?:i'm )?(?:really |very )?sorry|please|pls|ok(?:ay)?|well|亲|親|不好意思|すみません(?:が)?|残念ながら|つきましては|(?:大変)?(?:恐れ入ります|恐縮です|お手数です|申し訳ありません)が|(?:regarding|about|re) (?:my )?order #?[\w-]+|(?:关于|關於)[订訂][单單] ?[\w-]+|ご?注文(?:番号)? ?[\w-]+ ?(?:について|の件)?(?:ですが|です)?|(?:(?:it's|it is|it was|that's|(?:the|my) number is|here (?:it is|you go):) (?:order )?|是)?#?[a-z-]{0,6}\d{3}[\w-]* ?(?:です|になります)?)[^\p{L}\p{N}]*$/iu;
 
 /** A name, a job title, a firm, or a way to reach them. */
 const SIGNATURE_LINE = new RegExp(

@@ -8,7 +8,9 @@ import { endOf } from "./facts.ts";
 import type { Wording } from "./wording.ts";
 
 const NOT_RECEIVED =
-  /(?:\bnot|n['’]t|\bnever|\bnothing)\b[^.?!]{0,30}\b(?:arriv|receiv|got|come|came|here|deliver|turned up|show)|\b(?:missing|stolen|lost)\b|[没沒未].{0,3}(?:收到|到)|丢|届いて(?:い|お)?(?:ません|ない|りません)|届かな|届きません|受け取って/i;
+  /(?:\bnot|n['’]t|\bnever|\bnothing)\b[^.?!]{0,30}\b(?:arriv|receiv|got|come|came|here|deliver|turned up|show)|\b(?:missing|stolen|lost|waiting|no sign|still|yet to)\b|[没沒未不].{0,3}到|[丢丟]|在等|等了|未着|まだ|待って|届いて(?:い|お)?(?:ません|ない|りません)|届かな|届きません|受け取って/i;
+const TOLD_SHIPPED =
+  /\b(?:sa(?:id|ys|ying)|told)\b[^.?!]{0,40}(?<!not |n['’]t )\b(?:shipped|dispatched)|\b(?:got|received|had) (?:an?|the|your) (?:shipping|dispatch) |(?:[显顯]示|[说說]|通知)已[经經]?[发發出][货貨]|発送(?:済み|完了|通知)[^。]{0,10}(?:届きました|来ました|とあり|となって)/i;
 const ACKNOWLEDGEMENTS = new Map<string, TemplateId>([
   ["bug", "acknowledge_bug"],
   ["feature_request", "acknowledge_idea"],
@@ -23,13 +25,10 @@ export function draftFromRecord(
 ): Body | null {
   const { say, language } = wording;
   switch (finding.kind) {
-    case "order":
-      return templateBody(
-        describeOrder(finding.order, wording),
-        language,
-        "answer",
-        orderConcerns(finding.order, inquiry, category),
-      );
+    case "order": {
+      const text = describeOrder(finding.order, wording);
+      return templateBody(text, language, "answer", orderConcerns(finding.order, inquiry, text, category));
+    }
     case "action":
       return describeAction(finding.action, wording);
     case "ask_order_number":
@@ -75,12 +74,20 @@ function describeOrder({ number, status, tracking }: Order, { say }: Wording): s
 }
 
 function orderConcerns(
-  { number, status, refunded, statusDoubt }: Order,
-  { text }: Inquiry,
+  { number, status, refunded, statusDoubt, tracking }: Order,
+  { text, history }: Inquiry,
+  described: string,
   category: string,
 ): Reason[] {
+  // A language model words each reply anew, but always gives the tracking number.
+  const news = (status === "shipped" && tracking?.number) || described;
+  const told = history.some((earlier) => earlier.author === "team" && earlier.text.includes(news));
   const doubts = [
     statusDoubt,
+    told && `We have already told the customer this about order ${number}, and they ask again.`,
+    status === "paid" &&
+      TOLD_SHIPPED.test(text) &&
+      `The shop shows order ${number} as not shipped, but the customer was told that it had.`,
     status === "delivered" &&
       NOT_RECEIVED.test(text) &&
       `The shop shows order ${number} as delivered, but the customer says that it has not come.`,

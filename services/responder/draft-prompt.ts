@@ -1,7 +1,10 @@
 import { z } from "zod";
 
+// Without a bound, a small model counts upwards until its tokens run out.
+const MAX_CITATIONS = 10;
+
 export const draftSchema = z.object({
-  citations: z.array(z.int()),
+  citations: z.array(z.int()).max(MAX_CITATIONS),
   answered: z.boolean(),
   reply: z.string(),
   notice: z.string().nullable(),

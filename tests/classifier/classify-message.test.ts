@@ -202,8 +202,32 @@ describe("with no language model", () => {
     "Please refund order 1002. It gave my child a rash.",
     "请退款，孩子烫伤了。",
     "やけどしました。返金してください。",
+    "Please refund order 1002. The handle came off and cut my hand.",
+    "请退款。椅子塌了，我摔了一跤。",
+    "返金をお願いします。割れて指を切りました。",
   ])("the injury in %j is urgent and goes to a person", async (text) => {
     expect(await classify(text)).toMatchObject({ urgency: "high", concerns: [{ code: "harm" }] });
+  });
+
+  test.each([
+    ["aside", "Where is order 1001? The tracking number doesn't work."],
+    ["aside", "Order 1001 is held at customs. When will it be delivered?"],
+    ["aside", "Please don't ship order 1004 yet."],
+    ["aside", "订单2001的单号查不到信息"],
+    ["aside", "注文3001は午前中に届けてもらえますか？"],
+    ["privacy", "Please delete my account."],
+    ["privacy", "The app shows me another customer's address."],
+    ["privacy", "请帮我注销账号"],
+    ["privacy", "アカウントを削除してください。"],
+  ])("the concern %s is raised by %j", async (code, text) => {
+    expect((await classify(text)).concerns).toMatchObject([{ code }]);
+  });
+
+  test("thanks for an offer does not close the ticket", async () => {
+    const after = (text: string) =>
+      classify("Sounds good, thank you", { history: [{ author: "team", text }] });
+    expect((await after("Would you like a new one?")).concerns).toMatchObject([{ code: "may_accept" }]);
+    expect((await after("Your order has shipped.")).concerns).toEqual([]);
   });
 
   test("the summary is the customer's request, without a card number", async () => {

@@ -33,6 +33,9 @@ test.each([
   "Would it be possible to get a refund for order 1002? It arrived late.",
   "I'd like to return order 1002 and get a refund. It's too small.",
   "请退款，订单号：1002",
+  "pls refund order 1002, not what i expected",
+  "Please refund order 1002. It broke after two days.",
+  "注文1002の返金をお願いしたくご連絡いたしました。",
   "订单2002的椅子不太合适，我想申请全额退款，谢谢。",
   "Hi, my new speaker keeps cutting out. I would like a full refund for order 4410.",
   "你好，鞋底开胶了，穿着很难受，请帮我退款，订单号4410。",
@@ -124,12 +127,32 @@ test.each([
   "注文1002の赤いシャツを返金してください。",
   "注文1002の返金をお願いするか悩んでいます。",
   "注文1002を返金してください。いや、もう少し考えます。",
+  "Refund for order 1002?",
+  "Please refund order 1002. The delivery fee was wrong.",
+  "Please refund order 1002. I found it.",
+  "返金をお願いします。注文1002の青い方です。",
+  "订单1002给我退款了吗？",
+  "订单1002帮我退款了，谢谢",
+  "订单1002需要我申请退款吗",
+  "注文1002を返金してもらいました。",
+  "注文1002の返金をしていただきましたか？",
+  "Please refund order 1002. My Visa has expired.",
+  "订单1002请退款。我的银行卡已经注销了。",
+  "注文1002の返金をお願いします。クレジットカードは解約しました。",
+  "Please refund order 1002. My new address is 12 Hill Road.",
+  "Please refund order 1002. The previous email was sent by mistake.",
+  "Please refund order 1002. The parcel has just arrived.",
+  "Please refund order 1002. I returned three mugs.",
+  "返金をお願いします。注文1002は来月まで待って",
+  "请退款。好的先寄回去再说",
 ])("%j is no plain request for a refund", (text) => {
   expect(raised(text)).not.toContain("plainRefundRequest");
 });
 
 test("a subject can ask for a refund, and the body can overrule it", () => {
   expect(raised("It arrived broken.", "Refund order 1001")).toContain("plainRefundRequest");
+  expect(raised("I have not received it yet.", "Refund for order 1001")).toEqual([]);
+  expect(raised("This was resolved.", "Refund order 1001")).toEqual([]);
   expect(raised("Could you look at order 1001?", "Refund")).toEqual([]);
   expect(raised("I do not want a refund.", "Refund order 1001")).not.toContain("plainRefundRequest");
 });

@@ -40,6 +40,20 @@ test("a good draft is reviewed by a separate call, and sent", async () => {
 });
 
 test.each([
+  [order(), "en", `Thank you for contacting us today. ${GOOD} Just reply and we'll gladly help.`],
+  [order({ status: "paid" }), "en", "Order 1001 has not shipped yet. Tracking starts once it has shipped."],
+  [order(), "en", `${GOOD} The postage is prepaid.`],
+  [order(), "zh", "订单1001已发货，运单号1Z999AA11001。我们会竭诚为您服务。祝您有愉快的一天！"],
+])("everyday wording is not held (%#)", async (finding, language, reply) => {
+  expect((await withModel(finding, writes(reply), { classification: { language } })).codes).toEqual([]);
+});
+
+test("the schema that a model is given bounds its citations", async () => {
+  await withModel(order(), writes(GOOD));
+  expect(server.requests[0]!.text).toContain('"maxItems":10');
+});
+
+test.each([
   ["We have refunded your order.", "We have refunded your order."],
   ["Your money is on its way back to you.", "Your money is on its way back to you."],
   ["We have re\u200Bfunded you.", "We have refunded you."],

@@ -97,10 +97,30 @@ test("another address's order is never described", async () => {
 test.each([
   ["is disputed", order({ status: "delivered" }), "It says delivered but I never received it."],
   ["is disputed in Chinese", order({ status: "delivered" }), "我还没有收到包裹"],
+  ["is still awaited", order({ status: "delivered" }), "Still no sign of order 1001."],
+  ["is disputed in Japanese", order({ status: "delivered" }), "注文1001が未着です。"],
+  ["contradicts a notice", order({ status: "paid" }), "I got an email saying order 1001 shipped."],
   ["is doubted by the shop", order({ statusDoubt: "Only part of it has shipped." }), undefined],
   ["hides a refund", order({ status: "paid", refunded: 2500 }), undefined],
 ])("a status that %s goes to a person", async (_, finding, text) => {
   expect((await draftFor(finding, { text })).codes).toEqual(["status_doubt"]);
+});
+
+test.each(["paid", "shipped"] as const)("the status %s is not sent twice, though news is", async (status) => {
+  const history = [{ author: "team" as const, text: (await draftFor(order({ status }))).text }];
+  expect((await draftFor(order({ status }), { inquiry: { history } })).codes).toEqual(["status_doubt"]);
+  expect((await draftFor(order({ status: "delivered" }), { inquiry: { history } })).codes).toEqual([]);
+});
+
+test.each([
+  ["en", "Shipping", "I live in Germany. How much does shipping cost?"],
+  ["en", "Shipping to the UK", "How much does shipping cost?"],
+  ["zh", "运费", "我在德国，请问运费是多少？"],
+  ["ja", "送料", "ドイツ在住です。送料はいくらですか？"],
+  ["en", "Password", "Someone changed my email address. How do I reset my password?"],
+])("a general passage is not sent for a special case: %s %s %s", async (language, subject, text) => {
+  const given = { text, inquiry: { subject }, classification: { language } };
+  expect((await draftFor({ kind: "articles" }, given)).outcome).toBe("review");
 });
 
 test("a tool's result goes to a person when no model can word it", async () => {

@@ -54,6 +54,12 @@ describe("a lookup", () => {
     ).toBe("ask_order_number");
   });
 
+  test("does not take a delivered order for one that is still to ship", async () => {
+    const shop = await shopOf([anOrder({ status: "delivered" })]);
+    const { finding } = await route(shop, { text: "I ordered a tent. When will it ship?" });
+    expect(finding.kind).toBe("ask_order_number");
+  });
+
   test("otherwise asks, and only once", async () => {
     const shop = await shopOf(TWO);
     expect(await route(shop, { text: "Where is my parcel?" })).toMatchObject({

@@ -35,12 +35,13 @@ export const REFUND: Action = {
     /元の(?:お?支払い?方法|カード)[にへ]|全額|返品(?:して|と|・|のうえ|の上)|返金|払い?戻し?|(?:お金|代金)を?(?:返し)?|求め/,
   ),
   partial: anyOf(
-    /\b(?:missing|one (?:is|was|has|had|came|arrived)|the (?:first|second|third|other|extra) (?!time|day|use|wash|week)\w+|(?<!not |n't )(?:is|are|was|were) (?:great|good|lovely|perfect)|the \w+ ones?|everything else|too much|quid|(?:charged|billed|paid)\b[^.!?\n]{0,25}\b(?:twice|again|extra|too much)|(?:over|double)[- ]?(?:charg|bill|pa[iy])\w+|duplicate (?:charge|payment|order)|coupon|discount|promo|price|already (?:got|had|received|refunded))\b/,
+    /\b(?:missing|one (?:is|was|has|had|came|arrived)|the (?:first|second|third|other|extra) (?!time|day|use|wash|week)\w+|(?<!not |n't )(?:is|are|was|were) (?:great|good|lovely|perfect)|the \w+ ones?|everything else|too much|quid|(?:charged|billed|paid)\b[^.!?\n]{0,25}\b(?:twice|again|extra|too much)|(?:over|double)[- ]?(?:charg|bill|pa[iy])\w+|duplicate|fees?|coupon|discount|promo|price|already (?:got|had|received|refunded))\b/,
+    /\b(?:two|three|four|five|[2-9]) (?!(?:business |working )?(?:minute|hour|day|week|month|time|use|wash|size)(?:e?s)?\b)[a-z]/,
     /[别別]的都|[了有][一两兩二三\d][个個件只]|[\d一二三][個枚点つ本]|少[发發了寄]|漏[发發寄]|缺[少了件]|多[扣收付]|重[复複]|[两兩]次|[优優]惠|降[价價]|足り|不足|欠品|入って(?:い|おり)(?:ま|な)|二重|重複|クーポン|割引/,
     /\b(?:partial\w*|partly|part of|half|percent|portion|pro-?rat\w+|the difference|the rest|one of|two of|some of|except|minus|keep(?:ing)? (?:the|one)|others? (?:\w+ )?(?:is|are|was|were) (?:fine|ok))\b|\d ?%|[$€£¥] ?\d|\d ?(?:[$€£]|usd|eur|gbp|dollars?|euros?|pounds?|bucks|yen)\b|\b(?:usd|eur|gbp) ?\d/,
     /\b(?:only|just) (?:for|the|one|refund the)\b|\brefund\w*\b[^.!?\n]{0,40}\bonly\b|\brefund\w* (?:me |us )?(?:for |of |on )?(?:the |my )?(?:shipping|delivery|postage|tax|fee|duplicate|extra|second|one |\d+\.\d\d)|\brefund\w* (?:me |us )?(?:for |of |on )?(?:the|one|\d) (?!(?:full|whole|entire|total|order|money|payment|purchase)\b)[\w ]{1,30} (?:from|in) (?:my |the |this )?order\b/,
-    /部分|一半|差[价價额額]|[运運邮郵][费費]|其中|只退|仅退(?!款)|僅退(?!款)|只要退|有一[个個件只]|其[他余餘]|[\d十百千] ?[元块塊円]|美元|[里裡中]的.{1,10}退/,
-    /一部|半額|差額|送料|のうち|(?<!いた)だけ|のみ|[の個点]分[をの]|片方|残り|ドル/,
+    /部分|一半|差[价價额額]|[运運邮郵][输輸]?[费費]|其中|只退|仅退(?!款)|僅退(?!款)|只要退|有一[个個件只]|其[他余餘]|[\d十百千] ?[元块塊円]|美元|[里裡中]的.{1,10}退/,
+    /一部|半額|差額|送料|のうち|(?<!いた)だけ|のみ|[の個点]分[をの]|片方|[いの]方(?!法)|残り|ドル/,
   ),
 };
 

@@ -16,6 +16,12 @@ const BEYOND_THE_RECORD = anyOf(
   /[签簽]收|[显顯]示.{0,3}[送妥][达達投]|[刚剛]+(?:收|到)|不用|不要了|不想要|取消|退[款货貨钱錢]|[赔賠补補][偿償]|坏|壞/,
   /配達(?:完了|済)|(?:今|先ほど|さっき)届き?(?:ました|いた)|キャンセル|補償|返金|壊れ|破損/,
 );
+/** Trouble with the carrier, or a wish about how the parcel comes. A tracking number settles neither. */
+const FOR_THE_CARRIER = anyOf(
+  /\b(?:why|customs|held|stuck|lost|return(?:ed|ing)|missed|signature|sign for|pick (?:it |them )?up|collect|neighbou?r|locker|safe place|paid (?:extra )?for (?:express|next|fast|priority)|invalid|not found|(?:(?:can|could)\b.{0,25} be|(?:do not|don't)) (?:deliver|ship|sen[dt]|dispatch)\w*)\b|(?:\bnot|n't|\bstopped) (?:been )?(?:work|updat|mov|chang|recogni)/,
+  /[为為](?:什[么麼]|何)|海[关關]|清[关關]|退回|[丢丟]|查不到|[无無]效|[没沒不未]有?(?:更新|[动動])|快[递遞][柜櫃]|[驿驛]站|自[提取]|放在|[别別]发|不要[发發出]/,
+  /なぜ|どうして|税関|通関|返送|紛失|不在|再配達|持ち戻|出てきません|表示され(?:ません|ない)|見つかりません|(?:更新され|動い|変わ)(?:て|り|ら)?い?(?:ません|ない)|止まっ|午前|午後|時間帯|指定|宅配ボックス|コンビニ|発送しないで/,
+);
 const PERSONAL =
   /\byou(?:rs?)?\b|\bi(?:'m| am) \w+ing\b|\bi (?:hate|feel|can't believe)\b|[你您]|御社|貴社|そちら|すぎ|過ぎ|真是|もう.{0,8}です/i;
 
@@ -52,7 +58,7 @@ function straysFromThanks(clause: string): boolean {
 }
 
 function straysFromDelivery(clause: string): boolean {
-  if (BEYOND_THE_RECORD.test(clause)) return true;
+  if (BEYOND_THE_RECORD.test(clause) || FOR_THE_CARRIER.test(clause)) return true;
   if (statesIntent(clause) && !isRequest(clause)) return true;
   return !ABOUT_DELIVERY.test(clause) && (leavesWork(clause) || PERSONAL.test(clause));
 }

@@ -60,8 +60,17 @@ export const RETRACTION = anyOf(
 );
 
 export const HARM = anyOf(
+  /\b(?:cut|hurt|scalded|bruised|sliced|pinched) (?:my|his|her|me|him|our|their)\w*|\b(?:my|his|her) (?:eyes?|throat)\b|\b(?:swallowed|stitches|smoking|sparks|sparked|overheat\w+)\b/,
+  /摔(?:[伤傷倒]|了一)|[划劃扎夹夾][伤傷]|流血|[很好][疼痛](?!快)|冒[烟煙]|[漏][电電]|[误誤][食吞]|(?:指|手|足|口|唇)を(?:切|挟)|出血|転倒|煙が|発煙|誤飲/,
   /\b(?:injur\w+|burn(?:ed|t|s)? (?:my|his|her|me)|caught fire|explod\w+|electric shock|allergic|a rash|hospital\w*|chok(?:ed|ing)|poison\w*|bleeding|insulin|medication|passed away|suicid\w+|kill myself)\b/,
   /受[伤傷]|[烫燙割][伤傷]|起火|着火|爆炸|[触觸][电電]|[过過]敏|住院|中毒|去世|自[杀殺]|怪我|けが[をし]|やけど|火傷|発火|感電|入院|アレルギーが出|亡くな/,
+);
+
+/** A request under data law, or a sight of someone else's data. Both have deadlines. */
+export const PRIVACY = anyOf(
+  /\b(?:gdpr|ccpa|data (?:protection|breach|leak)|right to be forgotten|subject access|(?:another|other|different) (?:customer|user|person)(?:'s|s')|(?:someone|somebody) else's|(?:please|you|kindly) (?:permanently )?(?:delete|erase) (?:all )?my (?:personal )?(?:account|data|details|information))/,
+  /(?:别人|別人|他人|其他(?:用[户戶]|客[户戶]))的|(?:信息|[资資]料|[个個]資)(?:泄露|外洩)|(?:[请請](?![问問])|[帮幫]我)我?(?:[删刪]除|[注註][销銷]).{0,4}(?:[账帳][号號户戶]|[个個]人)/,
+  /(?:他人|他の(?:お客様|ユーザー|人|方))の|漏[洩え]|開示請求|(?:アカウント|個人情報)[をの](?:削除|消去)(?:して(?:ください|下さい|ほしい)|をお願い)/,
 );
 
 export const URGENT = anyOf(

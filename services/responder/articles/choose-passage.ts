@@ -1,3 +1,4 @@
+import { findCountries } from "./find-countries.ts";
 import { findTroubles } from "./find-troubles.ts";
 import type { Passage } from "./passages.ts";
 import type { Match } from "./rank-passages.ts";
@@ -38,7 +39,8 @@ export function choosePassage(matches: Match[], question: Question, language: st
 
 /** Embeddings put "Do you ship to Brazil?" as near a passage as "to Canada?", so they may veto but never vouch. */
 function answers({ passage, covered, labelled, onTopic, similarity }: Match, question: Question): boolean {
-  const named = findTroubles([passage.title, ...passage.headings, passage.text].join("\n"));
+  const said = [passage.title, ...passage.headings, passage.text].join("\n");
+  const named = [...findTroubles(said), ...findCountries(said)];
   // A passage that only mentions the subject on its way to another is no answer, and one word is no subject.
   const needed =
     askedTerms(question.asked).length < 2
@@ -49,7 +51,7 @@ function answers({ passage, covered, labelled, onTopic, similarity }: Match, que
   return (
     passage.whole &&
     !question.needsPerson &&
-    question.troubles.every((trouble) => named.includes(trouble)) &&
+    [...question.troubles, ...question.countries].every((each) => named.includes(each)) &&
     covered >= MIN_COVERED &&
     onTopic >= needed &&
     (similarity ?? 1) >= MIN_SIMILARITY

@@ -1,7 +1,7 @@
 import { normalise } from "./terms.ts";
 
 const NAMED =
-  /\b(?:why|wrong|incorrect|errors?|broken?|fail|missing|expired|declined|hack|stolen|fraud|locked|suspended|twice|damaged|forgot)|为什么|為什麼|为何|错|錯|失败|失敗|坏|壞|过期|過期|被盗|被盜|两次|兩次|重复|忘|なぜ|どうして(?!も)|エラー|間違|壊れ|期限切れ|不正|乗っ取|二重|勝手に|ロック/gu;
+  /\b(?:why|wrong|incorrect|errors?|broken?|fail|missing|expired|declined|hack|stolen|fraud|locked|suspended|twice|damaged|forgot|(?:someone|somebody)(?= (?:else|has|is|\w+ed)\b))|被人|誰かが|为什么|為什麼|为何|错|錯|失败|失敗|坏|壞|过期|過期|被盗|被盜|两次|兩次|重复|忘|なぜ|どうして(?!も)|エラー|間違|壊れ|期限切れ|不正|乗っ取|二重|勝手に|ロック/gu;
 const NEGATED = [
   /\b(?:not|never|no longer|unable to)(?: (?:be|been|able to|seem to))* (?!sure|know|find|see|used)([a-z]+)/g,
   /(?:无法|無法|(?<!能)不能|没法|沒法|(?<!有)[没沒]有)(\p{sc=Han}{1,2})/gu,

@@ -1,5 +1,6 @@
 import type { Inquiry } from "../../../shared/pipeline/inquiry.ts";
 import { sentencesOf } from "../sentences.ts";
+import { findCountries } from "./find-countries.ts";
 import { findTroubles } from "./find-troubles.ts";
 import { askedTerms } from "./terms.ts";
 
@@ -25,6 +26,7 @@ export interface Question {
   /** The message without its courtesies. */
   whole: string;
   troubles: string[];
+  countries: string[];
   /** Asks nothing, is too long to read, asks about their own case, or says that the usual way has failed. */
   needsPerson: boolean;
 }
@@ -53,6 +55,7 @@ export function readQuestion({ subject, text }: Pick<Inquiry, "subject" | "text"
   const asksNothing = body !== "" && asking === "" && troubles.length === 0;
   return {
     troubles,
+    countries: findCountries(`${topic}\n${body}`),
     asked: askedTerms(asking).length === 0 ? whole : asking,
     whole,
     needsPerson: asksNothing || text.length > MAX_QUESTION_CHARS || TRIED.test(body) || OWN_CASE.test(asking),

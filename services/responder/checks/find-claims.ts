@@ -40,7 +40,7 @@ const HARMLESS =
   "received|checked|looked|reviewed|noted|noticed|appreciated|wanted|need|hoped|located|searched|missed|misunderstood";
 
 const MONEY_BACK = any(
-  String.raw`refund|reimburs|repa(?:y|id)|charge ?back|\bcredited|\b(?:money|funds|payment|amount|charge|paid|pay)\b.{0,40}\b(?:back|return|revers|on (?:its|the) way)|\b(?:return|revers|sen[dt]).{0,30}\b(?:money|funds|payment|amount|charge)\b|back (?:to|on|in)\w* your (?:card|account|bank)`,
+  String.raw`refund|reimburs|\brepa(?:y|id)|charge ?back|\bcredited|\b(?:money|funds|payment|amount|charge|paid|pay)\b.{0,40}\b(?:back|return|revers|on (?:its|the) way)|\b(?:return|revers|sen[dt]).{0,30}\b(?:money|funds|payment|amount|charge)\b|back (?:to|on|in)\w* your (?:card|account|bank)`,
   "退款|退费|退費|退钱|退錢|退还|退還|退给|退給|返还|返還|到账|到帳|入帳|(?:款|钱|錢|费用|費用|金额|金額).{0,12}退|退回.{0,8}(?:账户|帳戶|卡)",
   "返金|払い?戻|(?:代金|料金|金額|全額).{0,10}(?:お返し|お戻し|戻り)|お?振り?込み?(?:いた|し)ま",
 );
@@ -60,6 +60,9 @@ const DENIES = any(
   "(?:无法|無法|不能|不予|不支持)(?:办理|辦理)?退款",
   "返金は?(?:承ることが)?(?:できません|いたしかねます)",
 );
+// Neither a condition nor a closing courtesy claims anything.
+const NO_CLAIM =
+  /\b(?:once|when|as soon as|until) (?:it|(?:your|the) (?:order|parcel|package))(?: has|['’]s| is)(?: been)? (?:shipped|dispatched)|\b(?:we|i)(?:['’]ll| will) (?:gladly|happily) (?:help|assist)(?: you)?(?=[.!])|我[们們][会會将將]竭[诚誠][为為]您服[务務]/giu;
 
 const PATTERNS: [Claim, RegExp][] = [
   [
@@ -148,7 +151,11 @@ const PATTERNS: [Claim, RegExp][] = [
 /** What each sentence says that we did or will do. It errs towards finding a claim: that costs only a review. */
 export function findClaims(text: string): (Span & { claim: Claim })[] {
   return sentencesOf(text).flatMap((sentence) => {
-    const plain = sentence.text.normalize("NFKC").replace(/[*_]/g, "").replace(/\s+/g, " ");
+    const plain = sentence.text
+      .normalize("NFKC")
+      .replace(/[*_]/g, "")
+      .replace(/\s+/g, " ")
+      .replace(NO_CLAIM, "");
     const claims = PATTERNS.filter(([, pattern]) => pattern.test(plain)).map(([claim]) => claim);
     if (MONEY_BACK.test(plain)) {
       const affirmed = plain.replace(DENIES, "");

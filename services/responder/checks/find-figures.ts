@@ -49,7 +49,7 @@ const UNITS: [name: string, spellings: string][] = [
 ];
 const UNIT = `(?<unit>${UNITS.map(([, spellings]) => spellings).join("|")})`;
 const NAMED_DAY =
-  /\b(?:today|tonight|tomorrow|yesterday|overnight|(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:next|this|end of the) (?:week(?:end)?|month)|(?:a )?(?:few|couple of|several) (?:more )?(?:business |working )?(?:hours|days|weeks)|january|february|april|june|july|august|september|october|november|december)|[今明后後昨][天日晚]|本日|あした|[本下这這来今][周週]|[下来]个?月|(?:星期|周|週)[一二三四五六日]|[月火水木金土日]曜|[几幾数][天日]/giu;
+  /\b(?:(?<!(?:contacting us|reaching out|getting in touch) )today|tonight|tomorrow|yesterday|overnight|(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:next|this|end of the) (?:week(?:end)?|month)|(?:a )?(?:few|couple of|several) (?:more )?(?:business |working )?(?:hours|days|weeks)|january|february|april|june|july|august|september|october|november|december)|[今明后後昨][天日晚]|本日|あした|[本下这這来今][周週]|[下来]个?月|(?:星期|周|週)[一二三四五六日]|[月火水木金土日]曜|[几幾数][天日]/giu;
 
 const pattern = (source: string): RegExp => new RegExp(source, "giu");
 
@@ -91,7 +91,7 @@ const READERS: Reader[] = [
   [
     "period",
     pattern(
-      String.raw`(?:(?<from>${NUMBER}) ?(?:-(?![a-z])|[–~〜～至到]|to|or|から) ?)?(?<value>${NUMBER}|\ban?(?= ))[ -]?${UNIT}`,
+      String.raw`(?<!(?:愉快|美好)的(?=一天))(?:(?<from>${NUMBER}) ?(?:-(?![a-z])|[–~〜～至到]|to|or|から) ?)?(?<value>${NUMBER}|\ban?(?= ))[ -]?${UNIT}`,
     ),
     periodKeys,
   ],

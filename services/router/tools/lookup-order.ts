@@ -1,8 +1,10 @@
 import type { ShopReader } from "../../../shared/shop/shop.ts";
-import { identifyOrder, withoutOrder } from "./identify-order.ts";
+import { askOrderNumber, identifyOrder, withoutOrder } from "./identify-order.ts";
 import { doubt, type Step, type ToolContext } from "./tool.ts";
 
 const SAYS_DELIVERED = /\bdelivered\b|[签簽]收|已送[达達]|配達(?:済|完了)/i;
+const STILL_TO_COME =
+  /\b(?:when|ship\w*|dispatch\w*|yesterday|today)\b|[时時]候|多久|[发發出][货貨]|[昨今]天|いつ(?!も)|発送|昨日|本日/i;
 
 export async function lookupOrder(
   context: ToolContext,
@@ -11,7 +13,10 @@ export async function lookupOrder(
 ): Promise<Step> {
   const identified = await identifyOrder(context, shop, hint);
   if (identified.kind !== "order") return withoutOrder(context, identified);
-  const { order } = identified;
+  const { order, guessed } = identified;
+  // Someone who asks when it will ship means another order than the one that they already have.
+  if (guessed && order.status === "delivered" && STILL_TO_COME.test(context.inquiry.text))
+    return askOrderNumber(context);
   const refunded = order.refunded > 0 && order.refunded >= order.total && order.status !== "cancelled";
   const disputed = order.status === "delivered" && saysNotReceived(context.inquiry.text);
   return {
