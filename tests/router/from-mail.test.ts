@@ -62,6 +62,22 @@ test("a customer who names no order is asked once, and refunded when they answer
 });
 
 test.each([
+  ["我要退款", "1000", 1],
+  ["返金をお願いします。", "注文番号は1000です。", 1],
+  ["Please refund order 99999.", "Sorry, I meant 1000", 0],
+  ["I want a refund.", "Never mind, it's 1000 but I'll keep it.", 0],
+  ["I want a refund.", "It's 1000. Only the blue mug.", 0],
+  ["Where is order 1000?", "When will it arrive?", 0],
+  ["Where is order 1000?", "human", 0],
+])("%j and then %j makes %i refunds, or else goes to a person", async (first, second, refunds) => {
+  await receive({ text: first.replace("1000", `${number}`) });
+  const headers = { "In-Reply-To": smtp.received[0]!.mail.messageId! };
+  const text = second.replace("1000", `${number}`);
+  const { state } = await receive({ subject: "Re: Hello", text, headers });
+  expect([state, shop.ledger.length]).toEqual([refunds ? "answered" : "review", refunds]);
+});
+
+test.each([
   null,
   "mx.example.test; dmarc=fail header.from=example.com",
   "mx.example.test; dmarc=pass header.from=example.net",
