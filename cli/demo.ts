@@ -32,8 +32,12 @@ async function demo(flags: Flags): Promise<void> {
   const { SAMPLE_MESSAGES } = await import("../demo/sample-messages.ts");
   const { startProduct } = await import("./start-product.ts");
   const samples = await startSamples();
-  const product = await startProduct(env, samples.settings, { demo: samples.demo });
-  const { db } = product.runtime;
+  // What points at this run's servers is fixed. The rest is the visitor's to change.
+  const { company, holdSeconds, refunds, ...fixed } = samples.settings;
+  const product = await startProduct(env, fixed, { demo: samples.demo });
+  const { db, settings } = product.runtime;
+  const isNew = (await db.query("SELECT FROM tickets LIMIT 1")).length === 0;
+  if (isNew) await settings.update({ company, holdSeconds, refunds }, { author: "demo" });
   const link = await product.console?.createSignInLink({ email: "visitor@example.test", name: "Visitor" });
   say(`Open the console, signed in: ${link}\n`);
 
@@ -43,7 +47,6 @@ async function demo(flags: Flags): Promise<void> {
   };
   // Mail that arrives before the first sync counts as old, and is never answered.
   await waitFor(() => product.isReady());
-  const isNew = (await db.query("SELECT FROM tickets LIMIT 1")).length === 0;
   for (const message of isNew ? SAMPLE_MESSAGES : []) {
     if (stopped) break;
     await samples.mailbox.deliver(message);

@@ -97,6 +97,10 @@ export function Connections({ components }: Pick<OutputOf<"getHealth">, "compone
 
 function nameOf(component: string): string {
   const [kind = "", ...rest] = component.split(":");
-  const names: Partial<Record<string, string>> = { imap: "Receiving for", smtp: "Sending for" };
+  const names: Partial<Record<string, string>> = {
+    imap: "Receiving for",
+    smtp: "Sending for",
+    sent: "Filing in Sent for",
+  };
   return `${names[kind] ?? words(kind)} ${rest.join(":")}`;
 }
