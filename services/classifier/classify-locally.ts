@@ -12,10 +12,12 @@ import { summarise } from "./summarise.ts";
 const NOTHING_WAITS = ["thanks", "spam", "feature_request"];
 const OFFER =
   /\b(?:would you like|shall (?:we|i)|do you want)\b|(?:可以|好|需要.{0,15})[吗嗎]|(?:いかが|よろしい)でしょうか/i;
+const THANKS_AHEAD = /\bin (?:advance|anticipation)\b|(?:提前|预先|預先|先)(?:感)?[谢謝]|拜[托託]了/i;
 const TOO_LONG = { code: "too_long", text: "The message is too long to be checked in full." };
 const HARMED = { code: "harm", text: "The message speaks of an injury, a danger or a death." };
 const PRIVATE = { code: "privacy", text: "The message is about personal data, the customer's or another's." };
 const ACCEPTS = { code: "may_accept", text: "Our last reply made an offer, and this may be a yes to it." };
+const EXPECTS = { code: "expects_more", text: "The customer thanks us for something still to be done." };
 
 export async function classifyLocally(
   conversation: Conversation,
@@ -52,6 +54,7 @@ export function concernsAbout(
   if (PRIVACY.test(words)) return [PRIVATE];
   const ours = history.findLast(({ author }) => author === "team")?.text ?? "";
   if (category === "thanks" && OFFER.test(ours)) return [ACCEPTS];
+  if (category === "thanks" && THANKS_AHEAD.test(words)) return [EXPECTS];
   return findAside(sentences, category);
 }
 

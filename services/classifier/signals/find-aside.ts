@@ -33,6 +33,7 @@ const CONTENT = anyOf(
 /** Bad news or an arrangement, in a clause that sounds content: "it came empty", "Tuesday works". */
 const NEWS = anyOf(
   /\b(?:los(?:t|ing)|ruin\w*|wast\w+|ignor\w+|break\w*|mess\w*|late|works for|(?:arrived|came) (?!today|yesterday|safe|this|on |in (?:time|perfect|good|great)|through|quick|fast|early|and|at last|now|fine|ok|\w+ly\b)\w+)/,
+  /那就(?![好行没沒])|就[要选選按用]|[换換改](?:成|[为為]|一|到)|帮我(?!解决)|幫我(?!解決)/,
   /で(?:承知|了解)/,
 );
 
