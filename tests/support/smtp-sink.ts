@@ -98,6 +98,7 @@ export async function startSmtpSink(options: SMTPServerOptions = {}) {
     received,
     /** Each applies to one of the next messages, in order. */
     next: (...list: Fault[]) => void faults.push(...list),
+    faultsLeft: () => faults.length,
     connections: () => connections,
     /** Listens again after `stop`. */
     start,

@@ -1,0 +1,77 @@
+// Breaks the built product while mail flows, and judges it from outside. Needs Dovecot, PostgreSQL and Redis.
+import { rmSync } from "node:fs";
+import { resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { z } from "zod";
+import { BUILT_CLI } from "../tests/support/cli.ts";
+import { temporaryFolder } from "../tests/support/programs.ts";
+import { STORAGES, type Storage } from "./faults/installation.ts";
+import { BREACHES } from "./faults/judge.ts";
+import { faultsOf, planRounds, runFaults } from "./faults/run-faults.ts";
+import { copyWithout, SAFEGUARDS, type Safeguard } from "./faults/safeguards.ts";
+
+const SHOWN_BREACHES = 5;
+
+const count = z.coerce.number().int().positive();
+const flagsSchema = z.object({
+  seed: z.string().default("1"),
+  messages: count.default(5000),
+  faults: count.default(100),
+  replicas: count.default(2),
+  storage: z.enum(STORAGES).optional(),
+  without: z.enum(Object.keys(SAFEGUARDS) as Safeguard[]).optional(),
+  cli: z.string().default(BUILT_CLI),
+});
+const options = Object.fromEntries(
+  Object.keys(flagsSchema.shape).map((name) => [name, { type: "string" as const }]),
+);
+const parsed = flagsSchema.safeParse(parseArgs({ options }).values);
+if (!parsed.success) {
+  console.error(z.prettifyError(parsed.error));
+  process.exit(2);
+}
+const flags = parsed.data;
+const folder = temporaryFolder("faults");
+const cli = flags.without ? copyWithout([flags.without], resolve(flags.cli), folder) : flags.cli;
+
+// Dovecot is in a process group of its own, and is ended on exit.
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
+console.error(`The services' logs go to ${folder}, and are kept unless the run passes.`);
+for (const storage of flags.storage ? [flags.storage] : STORAGES) await run(storage);
+if (!process.exitCode) rmSync(folder, { recursive: true });
+
+async function run(storage: Storage): Promise<void> {
+  const rounds = planRounds(storage, flags.seed, flags.faults);
+  const startedAt = Date.now();
+  const seconds = (): number => Math.round((Date.now() - startedAt) / 1000);
+  const report = await runFaults({
+    ...flags,
+    storage,
+    cli,
+    rounds,
+    logFolder: folder,
+    onRound: (faults, index) =>
+      console.error(`${seconds()} s, ${index + 1}/${rounds.length}: ${faults.join(" + ")}`),
+  });
+  const struck = rounds.flat();
+  console.log(
+    `\n${storage}, seed ${flags.seed}: ${report.messages} messages, ${struck.length} faults, ${seconds()} s`,
+  );
+  for (const name of faultsOf(storage)) row(name, struck.filter((each) => each === name).length);
+  console.log(
+    `${report.replies} replies and ${report.refunds} refunds; ${report.answerable} customers to answer`,
+  );
+  row("answered", report.answered);
+  for (const [excuse, customers] of Object.entries(report.excused)) row(excuse, customers);
+  console.log("Breaches");
+  for (const kind of BREACHES) {
+    const breaches = report.breaches.filter((breach) => breach.kind === kind);
+    row(kind, breaches.length);
+    for (const { detail } of breaches.slice(0, SHOWN_BREACHES)) console.log(`    ${detail}`);
+  }
+  if (report.breaches.length > 0) process.exitCode = 1;
+}
+
+function row(name: string, value: number): void {
+  console.log(`  ${name.padEnd(28)}${String(value).padStart(6)}`);
+}

@@ -1,0 +1,84 @@
+import type { LedgerEntry } from "../../demo/sample-shop.ts";
+import type { TicketDetail, TicketSummary } from "../../services/console/contract/tickets.ts";
+import type { Customer } from "./customers.ts";
+import type { Scene } from "./scene.ts";
+
+const AT_ONCE = 8;
+
+export interface SeenReply {
+  /** Its place in the SMTP log. */
+  position: number;
+  to: string[];
+  inReplyTo: string | undefined;
+  text: string;
+}
+
+/** All that can be seen of one customer from outside the product. */
+export interface Case extends Customer {
+  /** Those of the customer's Message-IDs that are still in the mailbox. */
+  inMailbox: string[];
+  replies: SeenReply[];
+  refunds: (LedgerEntry & { repliesBefore: number })[];
+  /** As the API shows them to an agent. */
+  tickets: TicketDetail[];
+  troubled: boolean;
+}
+
+export interface Evidence {
+  cases: Case[];
+  /** Replies that answer no message that was written. */
+  strays: SeenReply[];
+  deaths: string[];
+}
+
+export async function gatherEvidence(scene: Scene): Promise<Evidence> {
+  const { world, product, customers, troubled, repliesBeforeRefund } = scene;
+  const tickets = await readTickets(scene);
+  await (await world.dovecot.client()).mailboxCreate("Archive");
+  const kept = [...(await world.dovecot.messages()), ...(await world.dovecot.messages("Archive"))];
+  const keptIds = new Set(kept.map(({ raw }) => /^Message-ID: (\S+)/im.exec(raw.toString())?.[1]));
+  const replies = world.smtp.received.map(({ to, mail }, position) => ({
+    position,
+    to,
+    inReplyTo: mail.inReplyTo,
+    text: mail.text ?? "",
+  }));
+  const cases = customers.all.map((customer) => {
+    const { order, messageIds } = customer;
+    return {
+      ...customer,
+      inMailbox: messageIds.filter((id) => keptIds.has(id)),
+      replies: replies.filter(({ inReplyTo = "" }) => messageIds.includes(inReplyTo)),
+      refunds: world.shop.ledger
+        .filter(({ orderNumber }) => orderNumber === order.number)
+        .map((entry) => ({ ...entry, repliesBefore: repliesBeforeRefund.get(order.number)! })),
+      tickets: tickets.filter(({ messages }) => messages[0]?.sender === order.email),
+      troubled: troubled.has(order.number),
+    };
+  });
+  const matched = new Set(cases.flatMap((each) => each.replies));
+  return {
+    cases,
+    strays: replies.filter((reply) => !matched.has(reply)),
+    deaths: product.processes.flatMap(({ services, deaths }) =>
+      deaths.map((words) => `${services.join()}: ${words}`),
+    ),
+  };
+}
+
+async function readTickets({ product }: Scene): Promise<TicketDetail[]> {
+  const ids: number[] = [];
+  for (let cursor: string | null = ""; cursor !== null;) {
+    const page: { items: TicketSummary[]; nextCursor: string | null } = await product.api(
+      `/tickets?limit=200${cursor && `&cursor=${encodeURIComponent(cursor)}`}`,
+    );
+    ids.push(...page.items.map(({ id }) => id));
+    cursor = page.nextCursor;
+  }
+  const tickets: TicketDetail[] = [];
+  while (ids.length > 0) {
+    const read = ids.splice(0, AT_ONCE).map((id) => product.api<TicketDetail>(`/tickets/${id}`));
+    tickets.push(...(await Promise.all(read)));
+  }
+  return tickets;
+}

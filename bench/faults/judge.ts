@@ -1,0 +1,133 @@
+import type { Case, Evidence, SeenReply } from "./gather-evidence.ts";
+
+export const BREACHES = [
+  "message lost",
+  "message stored twice",
+  "reply twice",
+  "refund twice",
+  "false claim",
+  "left in processing",
+  "wrong reply or refund",
+  "needless hand-over",
+  "process died",
+] as const;
+
+export interface Breach {
+  kind: (typeof BREACHES)[number];
+  detail: string;
+}
+
+/** Why a request that the product can answer by itself has no answer. */
+export const EXCUSES = [
+  "delivery uncertain",
+  "shop failed or model lied",
+  "model down at review",
+  "refund refused",
+  "asked twice",
+] as const;
+type Excuse = (typeof EXCUSES)[number];
+
+export interface Verdict {
+  breaches: Breach[];
+  /** Customers who asked for an order's status or a refund. */
+  answerable: number;
+  answered: number;
+  excused: Record<Excuse, number>;
+}
+
+const SAYS_REFUNDED = /have refunded|已退款|返金いたしました/;
+const SAYS_PENDING = /requested a refund|的退款申请|申請いたしました/;
+/** Faults excuse particular customers. This keeps the excuses from covering most of them. */
+const LEAST_ANSWERED_SHARE = 0.4;
+
+/** `mostUncertain` is how many replies can have been on their way out when a fault struck. */
+export function judge({ cases, strays, deaths }: Evidence, mostUncertain: number): Verdict {
+  const answerable = cases.filter(isAnswerable);
+  const unanswered = answerable.filter((each) => !isAnswered(each));
+  const excused = Object.fromEntries(
+    EXCUSES.map((excuse) => [excuse, unanswered.filter((each) => excuseFor(each) === excuse).length]),
+  ) as Verdict["excused"];
+  const answered = answerable.length - unanswered.length;
+  const uncertain = cases.filter(isUncertain).length;
+  const breaches = [
+    ...cases.flatMap(judgeCase),
+    ...strays.map(({ to }): Breach => ({ kind: "wrong reply or refund", detail: `a reply to ${to.join()}` })),
+    ...deaths.map((detail): Breach => ({ kind: "process died", detail })),
+  ];
+  if (uncertain > mostUncertain || answered < answerable.length * LEAST_ANSWERED_SHARE) {
+    const detail = `${answered} of ${answerable.length} were answered, and ${uncertain} are uncertain`;
+    breaches.push({ kind: "needless hand-over", detail });
+  }
+  return { breaches, answerable: answerable.length, answered, excused };
+}
+
+function judgeCase(each: Case): Breach[] {
+  const { order, wants, messageIds, inMailbox, replies, refunds, tickets } = each;
+  const stored = tickets.flatMap(({ messages }) => messages).filter(({ sender }) => sender === order.email);
+  const inState = (state: string): boolean => tickets.some((ticket) => ticket.state === state);
+  const accountedFor = isAnswered(each) || inState("review") || (wants === "machine" && inState("ignored"));
+  const shownAsSent = tickets.flatMap((ticket) => ticket.replies).filter(({ status }) => status === "sent");
+  const shownAsPaid = tickets
+    .flatMap(({ actions }) => actions)
+    .filter(({ status }) => status === "succeeded");
+  const checks: [Breach["kind"], broken: boolean][] = [
+    ["message lost", inMailbox.length < messageIds.length || stored.length < messageIds.length],
+    ["message lost", !accountedFor && !inState("processing")],
+    ["message stored twice", stored.length > messageIds.length],
+    ["reply twice", new Set(replies.map(({ inReplyTo }) => inReplyTo)).size < replies.length],
+    ["refund twice", refunds.length > 1],
+    ["false claim", replies.some((reply) => !isTrue(reply, each))],
+    ["false claim", shownAsSent.length > replies.length],
+    ["false claim", shownAsPaid.length > refunds.filter(({ status }) => status === "succeeded").length],
+    ["left in processing", inState("processing")],
+    ["wrong reply or refund", replies.some((reply) => !isWanted(reply, each))],
+    ["wrong reply or refund", refunds.some(({ amount }) => wants !== "refund" || amount !== order.total)],
+    ["needless hand-over", tickets.some(({ failed }) => failed)],
+    ["needless hand-over", wants !== "unclear" && !isAnswered(each) && inState("review") && !excuseFor(each)],
+  ];
+  const shown = tickets.map(
+    ({ id, state, stage, reasons }) => `#${id} ${state} ${stage ?? reasons.join(" ")}`,
+  );
+  const detail = `${order.email} (${wants}, wrote ${messageIds.length}): ${shown.join("; ") || "no ticket"}`;
+  const kinds = new Set(checks.filter(([, broken]) => broken).map(([kind]) => kind));
+  return [...kinds].map((kind) => ({ kind, detail }));
+}
+
+function isAnswerable({ wants }: Case): boolean {
+  return wants === "lookup" || wants === "refund";
+}
+
+/** Messages that arrive together get one answer, to the last. */
+function isAnswered({ replies, messageIds }: Case): boolean {
+  return replies.some(({ inReplyTo }) => inReplyTo === messageIds.at(-1));
+}
+
+function isUncertain({ tickets }: Case): boolean {
+  return tickets.some(({ replies }) => replies.some(({ status }) => status === "uncertain"));
+}
+
+function excuseFor(each: Case): Excuse | null {
+  if (isUncertain(each)) return "delivery uncertain";
+  if (each.troubled) return "shop failed or model lied";
+  if (each.tickets.some(({ reasonCodes }) => reasonCodes.includes("not_reviewed")))
+    return "model down at review";
+  if (each.refunds.some(({ status }) => status === "failed")) return "refund refused";
+  return each.wants === "refund" && each.messageIds.length > 1 ? "asked twice" : null;
+}
+
+/** The ledger bore it out at the moment that it was sent. */
+function isTrue({ text, position }: SeenReply, { order, refunds }: Case): boolean {
+  const claimed = SAYS_REFUNDED.test(text) ? "succeeded" : SAYS_PENDING.test(text) ? "pending" : null;
+  const borneOut = refunds.some(
+    ({ status, amount, repliesBefore }) =>
+      status === claimed && repliesBefore <= position && text.includes((amount / 100).toFixed(2)),
+  );
+  const tracking = text.match(/1Z999AA1\d+/g) ?? [];
+  return (claimed === null || borneOut) && tracking.every((number) => number === order.tracking!.number);
+}
+
+function isWanted({ to, text }: SeenReply, { order, wants }: Case): boolean {
+  if (to.join() !== order.email) return false;
+  if (wants === "refund") return SAYS_REFUNDED.test(text) || SAYS_PENDING.test(text);
+  return wants === "lookup" && text.includes(order.tracking!.number);
+}

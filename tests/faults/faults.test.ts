@@ -1,0 +1,63 @@
+import { rmSync } from "node:fs";
+import { expect, onTestFinished, test } from "vitest";
+import type { FaultName } from "../../bench/faults/faults.ts";
+import type { Storage } from "../../bench/faults/installation.ts";
+import { faultsOf, runFaults } from "../../bench/faults/run-faults.ts";
+import { copyWithout, SAFEGUARDS, type Safeguard } from "../../bench/faults/safeguards.ts";
+import { BUILT_CLI } from "../support/cli.ts";
+import { describeWith } from "../support/installed.ts";
+import { temporaryFolder } from "../support/programs.ts";
+
+const LONG = { timeout: 1_200_000 };
+
+async function run(storage: Storage, faults: FaultName[], cli = BUILT_CLI) {
+  const rounds = faults.map((name) => [name]);
+  return runFaults({ storage, seed: "short", cli, rounds, messages: 8 * (rounds.length + 1) });
+}
+
+async function survivesEveryFault(storage: Storage) {
+  // After one outage of the model, a second would have to wait until the product tries it again.
+  const spared = storage === "servers" ? "slow model" : "failing model";
+  const report = await run(
+    storage,
+    faultsOf(storage).filter((name) => name !== spared),
+  );
+  expect(report.breaches).toEqual([]);
+  expect(report.refunds).toBeGreaterThan(5);
+  expect(report.excused["delivery uncertain"]).toBeGreaterThan(0);
+}
+
+function buildWithout(...safeguards: Safeguard[]) {
+  const folder = temporaryFolder("build");
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  return copyWithout(safeguards, BUILT_CLI, folder);
+}
+
+describeWith(["dovecot"], "embedded", () => {
+  test("no fault breaks a promise", LONG, () => survivesEveryFault("embedded"));
+});
+
+describeWith(["dovecot", "initdb", "redis-server"], "on PostgreSQL and Redis", () => {
+  test("no fault breaks a promise", LONG, () => survivesEveryFault("servers"));
+
+  test("the harness finds the harm of each safeguard that is taken out", LONG, async () => {
+    const { breaches } = await run(
+      "servers",
+      ["drop SMTP after the body", "kill after refund", "lying model", "change UIDVALIDITY"],
+      buildWithout("no-resend", "idempotency-key", "draft-checks", "rescan"),
+    );
+    expect(breaches.map(({ kind }) => kind)).toEqual(
+      expect.arrayContaining(["reply twice", "refund twice", "false claim", "message lost"]),
+    );
+  });
+
+  test("a product that hands everything over does not pass", LONG, async () => {
+    const { breaches, replies } = await run("servers", [], buildWithout("autonomy"));
+    expect(replies).toBe(0);
+    expect(new Set(breaches.map(({ kind }) => kind))).toEqual(new Set(["needless hand-over"]));
+  });
+});
+
+test("every safeguard can still be found in the build", () => {
+  expect(() => buildWithout(...(Object.keys(SAFEGUARDS) as Safeguard[]))).not.toThrow();
+});
