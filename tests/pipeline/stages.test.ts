@@ -83,7 +83,8 @@ test("a lease is renewed again and again, one renewal at a time", async () => {
     sql.includes("SET leased_until")
       ? new Promise<any>((resolve) => answers.push(() => resolve([])))
       : runtime.db.query<any>(sql, parameters);
-  const { env, log, db, queues, settings, secrets, stop } = runtime;
+  const { env, log, db, queues, settings, secrets } = runtime;
+  const stop = () => runtime.stop();
   const slow = { log, queues, settings, secrets, stop, env: { ...env, leaseMs: 3 }, db: { ...db, query } };
   await runStage(slow, "classify", ticket.id, async (work) => {
     await sleep(50);
