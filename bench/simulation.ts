@@ -59,10 +59,9 @@ const run = await simulateDesk(
   random,
 );
 const { handled, events } = run;
-const ends = [
-  ...Array.from({ length: Math.floor(handled.length / STEP) }, (_, step) => (step + 1) * STEP),
-  handled.length,
-];
+const ends = Array.from({ length: Math.ceil(handled.length / STEP) }, (_, step) =>
+  Math.min((step + 1) * STEP, handled.length),
+);
 const curve = ends.map((end) => ({ end, ...measure(handled.slice(Math.max(0, end - WINDOW), end)) }));
 const shown = curve.filter(({ end }) => end % WINDOW === 0 || end === handled.length);
 

@@ -8,6 +8,7 @@ import { importMail } from "../../shared/backtest/import-mail.ts";
 import { labelMessage, listUnlabelled, readAccuracy } from "../../shared/backtest/labels.ts";
 import { listComparisons, readReport } from "../../shared/backtest/read-report.ts";
 import { renderReport } from "../../shared/backtest/render-report.ts";
+import { estimateTokens } from "../../shared/model/cost.ts";
 import type { DryRun } from "../../shared/pipeline/dry-run.ts";
 import { aTicket } from "../support/builders.ts";
 import { classifiedAs, startModelServer, type ModelServer } from "../support/model-server.ts";
@@ -57,9 +58,12 @@ test("the cost is estimated before any call, and comes near what is then spent",
 
   await resumeBacktest(runtime.db, id);
   await run(id);
-  const sentTokens = server.requests.reduce((sum, { text }) => sum + text.length / 4, 0);
+  const sentTokens = server.requests.reduce(
+    (sum, { body }) => sum + estimateTokens(JSON.stringify(body.messages)),
+    0,
+  );
   expect(estimate!.tokens / sentTokens).toBeGreaterThan(1);
-  expect(estimate!.tokens / sentTokens).toBeLessThan(2);
+  expect(estimate!.tokens / sentTokens).toBeLessThan(1.5);
   expect((await readReport(runtime.db, id)).model.costUsd).toBeGreaterThan(0);
   expect(await runtime.db.query("SELECT FROM model_usage")).toEqual([]);
 });

@@ -69,10 +69,19 @@ test("a replay shows what a change makes worse and saves nothing", async () => {
   expect((await runtime.settings.fresh()).version).toBe(version);
 });
 
-test("a replay never scores a message with a model that learned from it", async () => {
+test("a replay never scores a message with a model that learned from it, nor credits a change with later learning", async () => {
   // Only remembering this very message could put it in its category.
   await teach(["weather recipe football zebra"], "bug");
   await runtime.db.query("UPDATE examples SET status = 'active'");
-  const unchanged = await replayChange(runtime, { sections: {}, useModel: false });
+  // The examples change as soon as the replay has read what was learned.
+  const query: typeof runtime.db.query = async <Row>(sql: string, parameters?: unknown[]) => {
+    const rows = await runtime.db.query<Row>(sql, parameters);
+    if (sql.includes("status = 'active'")) await runtime.db.query("UPDATE examples SET category = 'other'");
+    return rows;
+  };
+  const unchanged = await replayChange(
+    { ...runtime, db: { ...runtime.db, query } },
+    { sections: {}, useModel: false },
+  );
   expect(unchanged).toMatchObject({ messages: 16, before: { right: 15 }, better: [], worse: [] });
 });

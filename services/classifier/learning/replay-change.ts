@@ -42,14 +42,13 @@ export async function replayChange(runtime: Runtime, proposal: Proposal): Promis
     history: [],
     askedForOrder: false,
   }));
-  const before = await guessAll(
-    messages,
-    await loadKnowledge(runtime, settings, settings),
-    modelFor(settings),
-  );
+  const knowledge = await loadKnowledge(runtime, settings, settings);
+  // Both sides have the same learned examples, or what is learned meanwhile would be credited to the change.
+  const { encoder } = await loadKnowledge(runtime, proposed, settings);
+  const before = await guessAll(messages, knowledge, modelFor(settings));
   const after = await guessAll(
     messages,
-    await loadKnowledge(runtime, proposed, settings),
+    { ...knowledge, settings: proposed, encoder },
     modelFor(proposed, proposal.modelName),
   );
 
