@@ -112,7 +112,9 @@ function excuseFor(each: Case): Excuse | null {
   if (each.tickets.some(({ reasonCodes }) => reasonCodes.includes("not_reviewed")))
     return "model down at review";
   if (each.refunds.some(({ status }) => status === "failed")) return "refund refused";
-  return each.wants === "refund" && each.messageIds.length > 1 ? "asked twice" : null;
+  // Two lookups that are read together still get an answer. One that follows its answer goes to a person.
+  const needsPerson = each.wants === "refund" || each.replies.length > 0;
+  return each.messageIds.length > 1 && needsPerson ? "asked twice" : null;
 }
 
 /** The ledger bore it out at the moment that it was sent. */
