@@ -42,6 +42,8 @@ export interface Customer {
   refundEnds: Refund["status"];
   /** Oldest first. */
   messageIds: string[];
+  /** In the same order, and all different. */
+  subjects: string[];
 }
 
 export interface Customers {
@@ -61,6 +63,7 @@ export function inviteCustomers(world: OutsideWorld, chance: Chance): Customers 
     const { messageId, raw } = await compose({ from, subject, text, inReplyTo });
     const marks = customer.wants === "machine" ? "Auto-Submitted: auto-replied\r\n" : "";
     customer.messageIds.push(messageId);
+    customer.subjects.push(subject);
     await world.dovecot.deliver(Buffer.concat([Buffer.from(marks), raw]));
   }
 
@@ -71,7 +74,7 @@ export function inviteCustomers(world: OutsideWorld, chance: Chance): Customers 
       email: `customer${number}@example.com`,
       total: 500 + chance.below(4000),
     });
-    const customer = { order, wants, refundEnds: chance.pick(REFUND_ENDS), messageIds: [] };
+    const customer = { order, wants, refundEnds: chance.pick(REFUND_ENDS), messageIds: [], subjects: [] };
     const words = chance.pick<readonly [string, string]>(WORDS[wants]);
     all.push(customer);
     wordsOf.set(customer, words);

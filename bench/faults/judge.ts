@@ -88,7 +88,7 @@ function judgeCase(each: Case): Breach[] {
   const shown = tickets.map(
     ({ id, state, stage, reasons }) => `#${id} ${state} ${stage ?? reasons.join(" ")}`,
   );
-  const detail = `${order.email} (${wants}, wrote ${messageIds.length}): ${shown.join("; ") || "no ticket"}`;
+  const detail = `${order.email} (${wants}, wrote ${messageIds.length}, stored ${stored.length}): ${shown.join("; ") || "no ticket"}`;
   const kinds = new Set(checks.filter(([, broken]) => broken).map(([kind]) => kind));
   return [...kinds].map((kind) => ({ kind, detail }));
 }
@@ -97,9 +97,12 @@ function isAnswerable({ wants }: Case): boolean {
   return wants === "lookup" || wants === "refund";
 }
 
-/** Messages that arrive together get one answer, to the last. */
-function isAnswered({ replies, messageIds }: Case): boolean {
-  return replies.some(({ inReplyTo }) => inReplyTo === messageIds.at(-1));
+/** Messages that are read together get one answer, to the last. Renumbering a folder can change which that is. */
+function isAnswered({ replies, messageIds, subjects, tickets }: Case): boolean {
+  const read = tickets.flatMap(({ messages }) => messages).filter(({ author }) => author === "customer");
+  const last = read.toSorted((one, other) => one.id - other.id).at(-1);
+  const lastId = last && messageIds[subjects.indexOf(last.subject)];
+  return replies.some(({ inReplyTo }) => inReplyTo === lastId);
 }
 
 function isUncertain({ tickets }: Case): boolean {
