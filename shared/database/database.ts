@@ -1,3 +1,4 @@
+import type { QueryResult } from "pg";
 import { preparing, type Connection, type Run } from "./prepare-statements.ts";
 
 export interface Queryable {
@@ -93,7 +94,8 @@ function queryable(connection: Connection, run: Run): Queryable {
   return {
     async query<Row>(sql: string, parameters?: unknown[]): Promise<Row[]> {
       // Several statements in one string give several results and no `rows`.
-      const { rows = [], fields = [] } = await run(connection, sql, parameters?.map(parameter));
+      const result: Partial<QueryResult> = await run(connection, sql, parameters?.map(parameter));
+      const { rows = [], fields = [] } = result;
       if (rows.length === 0) return [];
       const columns = fields.map(({ name, dataTypeID }) => ({
         name,
