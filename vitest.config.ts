@@ -1,11 +1,25 @@
 import { defineConfig } from "vitest/config";
+import { BaseSequencer, type TestSpecification } from "vitest/node";
+
+const SLOW = /faults\.test|main-job|browser\/|e2e\//;
+
+/** A slow file that began last would run on alone. */
+class SlowFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    return files.toSorted(
+      (one, other) => Number(SLOW.test(other.moduleId)) - Number(SLOW.test(one.moduleId)),
+    );
+  }
+}
 
 export default defineConfig({
   test: {
     // Ceilings for a busy machine. No test asserts on speed.
-    testTimeout: 120_000,
-    hookTimeout: 180_000,
-    maxWorkers: 2,
+    testTimeout: 240_000,
+    hookTimeout: 240_000,
+    // Many tests spend their time waiting for servers, so three keep two cores busy.
+    maxWorkers: 3,
+    sequence: { sequencer: SlowFirst },
     expect: { poll: { timeout: 60_000, interval: 100 } },
     projects: [
       {

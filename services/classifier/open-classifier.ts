@@ -34,7 +34,7 @@ export async function openClassifier(
     options.onDownload,
   );
   if (problem) options.warn(problem);
-  const local = await trainLocal(settings, [], { encoder, inline: true });
+  const local = await trainLocal(settings, [], { encoder, inline: true, cacheDir: options.env.cacheDir });
   return {
     classify: (conversation, current, trace) =>
       classifyMessage(conversation, { settings: current, local, model: options.model, trace }),

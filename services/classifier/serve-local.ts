@@ -26,7 +26,7 @@ export async function serveLocal(runtime: Runtime): Promise<ServingModel> {
   let trainedOn: string | undefined;
   let training = false;
   let stopped = false;
-  const train = rememberTraining(() => ({ encoder }));
+  const train = rememberTraining(() => ({ encoder, cacheDir: env.cacheDir }));
 
   async function setEncoder(loaded: Encoder | null, problem: string | null): Promise<void> {
     if (stopped) return;

@@ -30,7 +30,11 @@ export function trainLocal(
   const described = settings.categories
     .filter(({ id }) => !labels.has(id))
     .map(({ id, description }) => ({ text: description, label: id }));
-  return trainClassifier([...given, ...described, ...judged], options);
+  // Only a model of the starter examples is kept on disk, since erasure could not reach into another.
+  const isStarter =
+    learned.length === 0 && settings.categories.every(({ examples }) => examples.length === 0);
+  const cacheDir = isStarter ? options.cacheDir : undefined;
+  return trainClassifier([...given, ...described, ...judged], { ...options, cacheDir });
 }
 
 function asRead(examples: Example[]): Example[] {

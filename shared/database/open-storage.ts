@@ -44,7 +44,8 @@ async function openPostgres(connectionString: string, log: Log): Promise<Storage
   pool.on("connect", (client) =>
     client.on("error", (err) => log.warn({ err }, "Lost a database connection")),
   );
-  pool.on("error", () => undefined);
+  // BullMQ adds a listener for each of its queues and workers.
+  pool.setMaxListeners(0).on("error", () => undefined);
   try {
     await pool.query("SELECT 1");
   } catch (cause) {

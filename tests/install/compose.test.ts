@@ -6,6 +6,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { parse } from "yaml";
 import { SERVICE_NAMES } from "../../cli/service-names.ts";
 import { startCli } from "../support/cli.ts";
+import { MODEL_CACHE } from "../support/data-folder.ts";
 import { describeWith } from "../support/installed.ts";
 import { anOrder } from "../support/orders.ts";
 import { startOutsideWorld, type OutsideWorld } from "../support/outside-world.ts";
@@ -22,7 +23,7 @@ const SECRETS = {
 const REPLICAS: Record<string, number> = { ingest: 2, classifier: 3 };
 
 const composeConfig = (variables: Record<string, string>) =>
-  run(CHECKOUT, "docker-compose", ["--env-file", "/dev/null", "config"], variables);
+  run(CHECKOUT, "docker-compose", ["config"], variables);
 
 describeWith(["docker-compose", "dovecot", "initdb", "redis-server"], "docker-compose.yml", () => {
   const folder = temporaryFolder("compose");
@@ -43,7 +44,7 @@ describeWith(["docker-compose", "dovecot", "initdb", "redis-server"], "docker-co
       REDIS_URL: environment.REDIS_URL.replace("redis:6379", `127.0.0.1:${redisPort}`),
       TRIAGEDESK_PORT: String(await freePort()),
       TRIAGEDESK_DATA: join(folder, "data"),
-      TRIAGEDESK_CACHE: join(folder, "cache"),
+      TRIAGEDESK_CACHE: MODEL_CACHE,
       TRIAGEDESK_LEASE_SECONDS: "5",
     };
     expect(command[0]).toBe("node");
@@ -70,9 +71,9 @@ describeWith(["docker-compose", "dovecot", "initdb", "redis-server"], "docker-co
     services = parse(
       await composeConfig({ ...SECRETS, TRIAGEDESK_API_TOKEN: API_TOKEN, TRIAGEDESK_LOG_LEVEL: "debug" }),
     ).services;
-    // As in the Dockerfile.
+    // As in the Dockerfile, less the encoder's packages, which are large and not used here.
     copyFromCheckout(folder, ["package.json", "package-lock.json", "dist"]);
-    await run(folder, "npm", ["ci", "--omit=dev", "--ignore-scripts", ...QUICKLY]);
+    await run(folder, "npm", ["ci", "--omit=dev", "--omit=optional", "--ignore-scripts", ...QUICKLY]);
 
     [world, postgres, redisPort] = await Promise.all([startOutsideWorld(), startPostgres(), freePort()]);
     const { POSTGRES_USER, POSTGRES_DB } = services.postgres.environment;

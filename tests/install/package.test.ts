@@ -28,7 +28,7 @@ const SOURCES = {
   },
 };
 
-describe.each(Object.entries(SOURCES))("installed from %s", (_, makeSource) => {
+describe.concurrent.each(Object.entries(SOURCES))("installed from %s", (name, makeSource) => {
   const folder = temporaryFolder("install");
   const project = join(folder, "project");
   const command = join(project, "node_modules", ".bin", "triagedesk");
@@ -36,7 +36,9 @@ describe.each(Object.entries(SOURCES))("installed from %s", (_, makeSource) => {
   beforeAll(async () => {
     mkdirSync(project);
     writeFileSync(join(project, "package.json"), "{}");
-    await run(project, "npm", ["install", ...QUICKLY, await makeSource(folder)]);
+    // The product must also run where the encoder's packages could not be installed.
+    const omit = name === "a git URL" ? ["--omit=optional"] : [];
+    await run(project, "npm", ["install", ...omit, ...QUICKLY, await makeSource(folder)]);
   });
   afterAll(() => rmSync(folder, { recursive: true, force: true }));
 

@@ -4,6 +4,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { stringify } from "yaml";
+import { MODEL_CACHE } from "./data-folder.ts";
 import { endProcess, until } from "./programs.ts";
 
 /** `npm test` builds it first. */
@@ -11,7 +12,9 @@ export const BUILT_CLI = fileURLToPath(new URL("../../dist/cli/main.js", import.
 
 /** The built command as its own process, with none of the developer's variables. */
 export function startCli(args: string[], variables: NodeJS.ProcessEnv = {}, cli = BUILT_CLI) {
-  const child = spawn(process.execPath, [cli, ...args], { env: { PATH: process.env.PATH, ...variables } });
+  const child = spawn(process.execPath, [cli, ...args], {
+    env: { PATH: process.env.PATH, TRIAGEDESK_CACHE: MODEL_CACHE, ...variables },
+  });
   const output = { stdout: "", stderr: "" };
   child.stdout.setEncoding("utf8").on("data", (text) => (output.stdout += text));
   child.stderr.setEncoding("utf8").on("data", (text) => (output.stderr += text));

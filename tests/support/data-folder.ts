@@ -5,6 +5,8 @@ import { EmbeddedPool } from "../../shared/database/embedded-pool.ts";
 import { temporaryFolder } from "./programs.ts";
 
 const CACHE = fileURLToPath(new URL("../../node_modules/.cache/", import.meta.url));
+/** For TRIAGEDESK_CACHE, so that tests share the starter classifier and leave the home folder alone. */
+export const MODEL_CACHE = join(CACHE, "triagedesk");
 const TEMPLATE = join(CACHE, "empty-database");
 
 /** A data folder with an empty, unmigrated database, copied because making one takes several seconds. */

@@ -3,7 +3,7 @@ import { startProduct, type ProductOptions } from "../../cli/start-product.ts";
 import { readEnvironment } from "../../shared/environment.ts";
 import type { SettingsInput } from "../../shared/settings/settings.ts";
 import type { Ticket } from "../../shared/tickets/ticket.ts";
-import { makeDataFolder } from "./data-folder.ts";
+import { makeDataFolder, MODEL_CACHE } from "./data-folder.ts";
 import { until } from "./programs.ts";
 import { API_TOKEN } from "./runtime.ts";
 
@@ -17,6 +17,7 @@ export interface TestProductOptions extends ProductOptions {
 export async function startTestProduct({ settings = {}, variables, ...options }: TestProductOptions = {}) {
   const env = readEnvironment({
     TRIAGEDESK_DATA: await makeDataFolder(),
+    TRIAGEDESK_CACHE: MODEL_CACHE,
     TRIAGEDESK_PORT: "0",
     TRIAGEDESK_LOG_LEVEL: process.env.TRIAGEDESK_LOG_LEVEL ?? "silent",
     TRIAGEDESK_API_TOKEN: API_TOKEN,

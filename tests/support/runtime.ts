@@ -3,7 +3,7 @@ import { afterAll, beforeAll, beforeEach } from "vitest";
 import { readEnvironment } from "../../shared/environment.ts";
 import { openRuntime, type Runtime } from "../../shared/runtime.ts";
 import { settingsSchema, type SettingsInput } from "../../shared/settings/settings.ts";
-import { makeDataFolder } from "./data-folder.ts";
+import { makeDataFolder, MODEL_CACHE } from "./data-folder.ts";
 
 export const API_TOKEN = "test-token-0123456789";
 
@@ -37,6 +37,7 @@ export function useRuntime(variables: Record<string, string> = {}): TestRuntime 
   beforeAll(async () => {
     const env = readEnvironment({
       TRIAGEDESK_DATA: await makeDataFolder(),
+      TRIAGEDESK_CACHE: MODEL_CACHE,
       TRIAGEDESK_LOG_LEVEL: process.env.TRIAGEDESK_LOG_LEVEL ?? "silent",
       TRIAGEDESK_API_TOKEN: API_TOKEN,
       ...variables,

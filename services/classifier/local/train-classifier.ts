@@ -7,6 +7,7 @@ import { TriagedeskError } from "../../../shared/errors.ts";
 import { OUT_OF_SCOPE, type Example, type Prediction } from "./example.ts";
 import { toFeatures, type Input } from "./features.ts";
 import { fitModel, toPrediction, type Model, type TrainingSet } from "./fit-model.ts";
+import { keepModel } from "./keep-model.ts";
 import { splitEnding, weighEnding } from "./read-ending.ts";
 import { shortlist } from "./scorer.ts";
 import type { TrainingMessage } from "./training-worker.ts";
@@ -35,6 +36,8 @@ export interface TrainingOptions {
   onProgress?: (done: number, total: number, stage: "embedding" | "fitting") => void;
   /** Train on this thread, for callers with nothing else to serve. */
   inline?: boolean;
+  /** Keeps the fitted model there, for a quicker next start. */
+  cacheDir?: string | undefined;
 }
 
 export async function trainClassifier(
@@ -58,12 +61,14 @@ export async function trainClassifier(
   }
 
   const set = { examples: inputs.slice(0, rows.length), names: inputs.slice(rows.length) };
-  const fit = options.inline ? fitModel : fitInWorker;
-  const model = await fit(set, (done, total) => onProgress?.(done, total, "fitting"));
+  const fit = async (): Promise<Model> =>
+    (options.inline ? fitModel : fitInWorker)(set, (done, total) => onProgress?.(done, total, "fitting"));
   const version = createHash("sha256")
     .update(JSON.stringify([encoder?.name, rows]))
     .digest("hex")
     .slice(0, 12);
+  // What an encoder's folder holds can change under the same name.
+  const model = await (options.cacheDir && !encoder ? keepModel(options.cacheDir, version, fit) : fit());
   return serve(model, [...examples], encoder, version);
 }
 
