@@ -19,6 +19,7 @@ export default defineConfig({
     hookTimeout: 240_000,
     // Many tests spend their time waiting for servers, so three keep two cores busy.
     maxWorkers: 3,
+    globalSetup: "tests/support/global-setup.ts",
     sequence: { sequencer: SlowFirst },
     expect: { poll: { timeout: 60_000, interval: 100 } },
     projects: [

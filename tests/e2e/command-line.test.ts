@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { rmSync, writeFileSync } from "node:fs";
+import { renameSync, rmSync, writeFileSync } from "node:fs";
 import { createServer, type AddressInfo } from "node:net";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
@@ -79,7 +79,11 @@ test("triage shows what would happen, does none of it, and carries on past a mis
 });
 
 test("the demo decides its sample mail, whatever servers the variables name", async () => {
-  const demo = startCli(["demo", "--port", "0"], { DATABASE_URL: "postgres://nobody@127.0.0.1:1/none" });
+  // Made ahead to save time. The install tests start the demo from nothing.
+  renameSync(await makeDataFolder(), join(data, "demo"));
+  const demo = startCli(["demo", "--port", "0", "--data", data], {
+    DATABASE_URL: "postgres://nobody@127.0.0.1:1/none",
+  });
   await demo.printed(/Press Ctrl-C/);
   const { code, stdout, stderr } = await demo.stop();
   expect([code, stderr]).toEqual([0, ""]);

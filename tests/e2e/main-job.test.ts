@@ -189,17 +189,14 @@ function mainJob(onServers: boolean) {
       ["invalid JSON", { text: "{ not json" }],
       ["an unknown tool", { call: "wire_money" }],
       ["a refusal", { refusal: "I cannot help with that." }],
+      // Last, because an outage is remembered for a while. Each stage's own tests cover 429 and 500.
       ["a timeout", { hang: true }],
-      ["429", { status: 429, retryAfterSeconds: 0 }],
-      ["500", { status: 500 }],
     ];
     test.each(onServers ? [] : failures)(
       "after %s the message is answered rightly or waits",
       async (_, answer) => {
         model.reset();
         model.on("*", answer);
-        // The last test's outage is remembered for a while, and would keep this answer from being asked for.
-        if ("status" in answer) await restart(model.env);
         const { order, ticket, replies } = await ask("Where is my order NUMBER?");
         expect(model.requests).not.toEqual([]);
         expect(["answered", "review"]).toContain(ticket.state);

@@ -2,6 +2,7 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { startCli } from "../support/cli.ts";
+import { makeDataFolder } from "../support/data-folder.ts";
 import { temporaryFolder } from "../support/programs.ts";
 import { CHECKOUT, copyFromCheckout, QUICKLY, run } from "./checkout.ts";
 
@@ -28,7 +29,7 @@ const SOURCES = {
   },
 };
 
-describe.concurrent.each(Object.entries(SOURCES))("installed from %s", (name, makeSource) => {
+describe.concurrent.each(Object.entries(SOURCES))("installed from %s", (_, makeSource) => {
   const folder = temporaryFolder("install");
   const project = join(folder, "project");
   const command = join(project, "node_modules", ".bin", "triagedesk");
@@ -36,9 +37,8 @@ describe.concurrent.each(Object.entries(SOURCES))("installed from %s", (name, ma
   beforeAll(async () => {
     mkdirSync(project);
     writeFileSync(join(project, "package.json"), "{}");
-    // The product must also run where the encoder's packages could not be installed.
-    const omit = name === "a git URL" ? ["--omit=optional"] : [];
-    await run(project, "npm", ["install", ...omit, ...QUICKLY, await makeSource(folder)]);
+    // The encoder's packages are large, and the product must run where they could not be installed.
+    await run(project, "npm", ["install", "--omit=optional", ...QUICKLY, await makeSource(folder)]);
   });
   afterAll(() => rmSync(folder, { recursive: true, force: true }));
 
@@ -61,14 +61,12 @@ describe.concurrent.each(Object.entries(SOURCES))("installed from %s", (name, ma
 
   test("start offers the first administrator's link and serves the console", async () => {
     const config = join(folder, "settings.yaml");
+    const data = await makeDataFolder();
     writeFileSync(config, "classifier: { encoder: none }");
-    const product = startCli(
-      ["start", "--config", config, "--port", "0", "--data", join(folder, "data")],
-      {},
-      command,
-    );
+    const product = startCli(["start", "--config", config, "--port", "0", "--data", data], {}, command);
     await expectConsoleAt(await product.ready());
     await product.printed(/\/setup#/);
     expect((await product.stop()).code).toBe(0);
+    rmSync(data, { recursive: true });
   });
 });
