@@ -47,7 +47,9 @@ export async function dump(db: Database) {
     "SELECT schemaname, tablename FROM pg_tables WHERE schemaname IN ('triagedesk', 'bullmq') ORDER BY 2",
   );
   const all: Record<string, Record<string, unknown>[]> = {};
-  for (const { schemaname, tablename } of tables.filter(({ tablename }) => tablename !== "migrations")) {
+  for (const { schemaname, tablename } of tables.filter(
+    ({ tablename }) => !/^migrations?$/.test(tablename),
+  )) {
     const rows = await db.query<{ row: Record<string, unknown> }>(
       `SELECT to_jsonb(t) AS row FROM ${schemaname}.${tablename} t ORDER BY to_jsonb(t)::text COLLATE "C"`,
     );
