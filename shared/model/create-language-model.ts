@@ -4,6 +4,7 @@ import type { Runtime } from "../runtime.ts";
 import type { Settings } from "../settings/settings.ts";
 import { DEFAULT_OUTPUT_TOKENS, functionCall, type PreparedCall, structuredCall } from "./build-request.ts";
 import { costUsd, DEFAULT_MODEL, estimateTokens, type Usage } from "./cost.ts";
+import { withoutExamples } from "./fence.ts";
 import { failure, type LanguageModel, type ModelFailure, type Prompt } from "./language-model.ts";
 import { databaseLedger, memoryLedger, type ModelLedger } from "./model-ledger.ts";
 import type { Choice, Completion } from "./provider.ts";
@@ -92,7 +93,11 @@ export function createLanguageModel(
     trace.modelCall({
       purpose: prompt.purpose,
       model,
-      input: messages,
+      input: messages.map((message) =>
+        message.role === "user" && typeof message.content === "string"
+          ? { ...message, content: withoutExamples(message.content) }
+          : message,
+      ),
       output: answer.ok ? answer.completion.choices[0].message : null,
       error: result.ok ? null : result.reason,
       inputTokens: usage.inputTokens,

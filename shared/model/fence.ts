@@ -12,6 +12,14 @@ export function fence(data: Record<string, unknown>): string {
     .join("\n\n");
 }
 
+/**
+ * A fenced text as a ticket may keep it. Learned examples are other customers' mail, which would otherwise be
+ * in this customer's export and outlive their own erasure.
+ */
+export function withoutExamples(fenced: string): string {
+  return fenced.replace(/(?<=^<similar_examples>\n)[^<]*/m, "(not recorded)\n");
+}
+
 /** Escaping `<` also disarms chat-template tokens such as `<|im_start|>` on self-hosted servers. */
 export function asData(value: unknown): string {
   const text =

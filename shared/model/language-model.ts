@@ -6,7 +6,10 @@ export interface Prompt {
   purpose: string;
   /** Our own words. Keep them the same from call to call, so that the provider can cache them. */
   instructions: string;
-  /** Everything that we did not write, by snake_case name. Each value is redacted and fenced as data. */
+  /**
+   * Everything that we did not write, by snake_case name. Each value is redacted and fenced as data. Other
+   * customers' mail goes under `similar_examples`, which the trace leaves out.
+   */
   data: Record<string, unknown>;
   maxOutputTokens?: number;
 }

@@ -186,6 +186,16 @@ test("mail cannot close its fence, and its secrets reach neither the server nor 
   expect(sent + JSON.stringify(trace.events)).not.toMatch(/4242|hunter2/);
 });
 
+test("other customers' mail reaches the model, and stays off the ticket's record", async () => {
+  server.on("name", GOOD);
+  const { model, trace } = setUp();
+  const data = { similar_examples: [{ text: "My marmalade is late" }], message: "A red mug" };
+  await model.structured({ ...prompt, data }, trace);
+  expect(server.requests[0]!.body.messages[1].content).toContain("marmalade");
+  expect(JSON.stringify(trace.events)).not.toContain("marmalade");
+  expect(JSON.stringify(trace.events)).toContain("<message>\\nA red mug");
+});
+
 test("a function call is validated, and its result goes back to the model", async () => {
   server.on("name", { call: "lookup", arguments: { number: "1001" } }, { text: "Done." });
   const { model, trace } = setUp();
