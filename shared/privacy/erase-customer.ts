@@ -1,4 +1,4 @@
-import type { Queryable } from "../database/database.ts";
+import { lockName, type Queryable } from "../database/database.ts";
 import { TriagedeskError } from "../errors.ts";
 import { lockIntake } from "../intake/accept-messages.ts";
 import type { Runtime } from "../runtime.ts";
@@ -14,6 +14,8 @@ export async function eraseCustomer(
 ): Promise<Holdings> {
   const erased = await db.transaction(async (tx) => {
     await lockIntake(tx);
+    // Otherwise the search index could be written from text that was read before the erasure.
+    await lockName(tx, "derived");
     const ids = await findTicketIds(tx, address);
     await lockIdle(tx, ids);
     const { mentionedIn, ...counts } = await countHoldings(tx, address);
@@ -29,7 +31,10 @@ export async function eraseCustomer(
          notices AS (DELETE FROM notices WHERE text ~* $2 OR data::text ~* $2),
          questions AS (DELETE FROM questions WHERE input::text ~* $2),
          health AS (UPDATE health SET detail = regexp_replace(detail, $2, '[erased]', 'gi') WHERE detail ~* $2),
-         events AS (UPDATE events SET data = regexp_replace(data::text, $2, '[erased]', 'gi')::jsonb WHERE data::text ~* $2)
+         events AS (UPDATE events SET data = regexp_replace(data::text, $2, '[erased]', 'gi')::jsonb
+                    WHERE data::text ~* $2 RETURNING ticket_id),
+         words AS (DELETE FROM ticket_search WHERE ticket_id IN (SELECT ticket_id FROM events)),
+         to_index AS (INSERT INTO ticket_changes (ticket_id) SELECT DISTINCT ticket_id FROM events)
        INSERT INTO erased_customers VALUES (hash_address($1)) ON CONFLICT (address_hash) DO UPDATE SET erased_at = now()`,
       [address, mentionOf(address)],
     );

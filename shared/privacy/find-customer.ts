@@ -19,9 +19,12 @@ export function parseCustomer(typed: string): string {
   throw new TriagedeskError("bad_address", "Give the customer's address alone, such as ana@example.com.");
 }
 
-/** A regular expression for the whole address, so that ana@ is not found in diana@. */
+/**
+ * A regular expression for the whole address, so that ana@ is not found in diana@. It also searches JSON, where
+ * the letter of an escape such as `\n` is no part of the address that follows.
+ */
 export function mentionOf(address: string): string {
-  return `(?<![a-z0-9._+-])${address.replace(/[^\p{L}\p{M}\p{N}]/gu, "\\$&")}(?![a-z0-9-]|\\.[a-z0-9])`;
+  return `(?:(?<![\\\\a-z0-9._+-])|(?<=\\\\[nrt]))${address.replace(/[^\p{L}\p{M}\p{N}]/gu, "\\$&")}(?![a-z0-9-]|\\.[a-z0-9])`;
 }
 
 /** Those that they wrote in or were answered in, under a since corrected address too, and stray bounces. */

@@ -35,15 +35,21 @@ export async function expireBatch({ db, env, log, settings }: Runtime): Promise<
   });
   if (examples > 0) await forgetEmbeddings(env);
   if (tickets + examples > 0) log.info({ tickets, examples, days }, "Deleted what was past its retention");
-  return tickets === TICKETS_A_BATCH;
+  return tickets >= TICKETS_A_BATCH;
 }
 
-/** A ticket that waits for a person, or whose money is unsettled, is never too old. */
+/**
+ * A ticket that waits for a person, or whose money is unsettled, is never too old. One that was merged holds
+ * notes and replies of the ticket that remains, and goes with that.
+ */
 async function lockExpired(tx: Queryable, cutoff: Date): Promise<number[]> {
   const rows = await tx.query<{ id: number }>(
-    `SELECT id FROM tickets WHERE state NOT IN ('processing', 'review') AND updated_at < $1
-       AND NOT EXISTS (SELECT FROM actions WHERE ticket_id = tickets.id AND status IN ('running', 'unknown', 'pending'))
-     ORDER BY id LIMIT $2 FOR UPDATE SKIP LOCKED`,
+    `WITH expired AS (
+       SELECT id FROM tickets WHERE state NOT IN ('processing', 'review') AND updated_at < $1 AND merged_into IS NULL
+         AND NOT EXISTS (SELECT FROM actions WHERE ticket_id = tickets.id AND status IN ('running', 'unknown', 'pending'))
+         AND NOT EXISTS (SELECT FROM events WHERE ticket_id = tickets.id AND type = 'note' AND created_at >= $1)
+       ORDER BY id LIMIT $2 FOR UPDATE SKIP LOCKED)
+     SELECT id FROM expired UNION ALL SELECT id FROM tickets WHERE merged_into IN (SELECT id FROM expired)`,
     [cutoff, TICKETS_A_BATCH],
   );
   return rows.map(({ id }) => id);

@@ -180,6 +180,20 @@ describeWith(["dovecot"], "forgetting", () => {
     expect(await exists(`tickets WHERE id = ${id}`)).toBe(true);
   });
 
+  test("the address leaves other tickets' notes and search words, and a longer address is not mistaken for it", async () => {
+    const { id } = await product.settled("Sentinel 1");
+    await product.api(`/tickets/${id}/notes`, { text: "Ask\nina@example.com, or ora@example.com" });
+    await product.api("/tickets?q=ora@example.com");
+    // In JSON the line break is spelled with an n.
+    await product.api("/customers/erase", { address: "nina@example.com" });
+    expect(await find(["ina@"])).toEqual(["events.data", "ticket_search.words"]);
+    for (const address of ["ina@example.com", "ora@example.com"]) {
+      await product.api("/customers/erase", { address });
+    }
+    expect(await find(["ina@", "ora@"])).toEqual([]);
+    expect((await product.api("/tickets?q=ask+erased")).items).toMatchObject([{ id }]);
+  });
+
   test("retention deletes old finished tickets for good, and keeps open and recent ones", async () => {
     await ask("suzuki@example.com", "返金のお願い", "注文3002の返金をお願いします。");
     await ask("ana@example.com", "Recent", "Where is my order 1001?");
@@ -187,7 +201,12 @@ describeWith(["dovecot"], "forgetting", () => {
     await query(`UPDATE tickets SET updated_at = now() - interval '31 days' WHERE subject <> 'Recent';
       UPDATE tickets SET updated_at = now() - interval '29 days' WHERE subject = 'Recent';
       UPDATE backtests SET created_at = now() - interval '31 days';
-      INSERT INTO tickets (subject, state, updated_at) SELECT 'Old', 'closed', '2020-01-01' FROM generate_series(1, 250)`);
+      INSERT INTO tickets (subject, state, updated_at) SELECT 'Old', 'closed', '2020-01-01' FROM generate_series(1, 250);
+      INSERT INTO tickets (subject, state, updated_at, merged_into)
+        SELECT 'Merged into ' || subject, 'closed', '2020-01-01', id FROM tickets
+        WHERE subject IN ('A friend', '返金のお願い') ORDER BY id;
+      WITH noted AS (INSERT INTO tickets (subject, state, updated_at) VALUES ('Noted', 'closed', '2020-01-01') RETURNING id)
+        INSERT INTO events (ticket_id, type, data) SELECT id, 'note', '{"text": "Rang today"}' FROM noted`);
     await product.configure({ retention: { days: 30 } });
     await product.restart();
     await until("the old tickets to go", async () => !(await exists("tickets WHERE subject = 'Old'")));
@@ -198,6 +217,8 @@ describeWith(["dovecot"], "forgetting", () => {
       "Sentinel 1",
       "A friend",
       "Recent",
+      "Merged into A friend",
+      "Noted",
       "Sentinel 2",
     ]);
     expect(await query("SELECT status, customer FROM actions WHERE order_number = '3002'")).toEqual([
