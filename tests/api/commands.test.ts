@@ -1,5 +1,7 @@
 import { beforeEach, describe, expect, test } from "vitest";
 import { insertProposal, refundProposal } from "../../shared/actions/action-record.ts";
+import { holdOpenWork } from "../../shared/backup/hold-open-work.ts";
+import { cancelPending } from "../../shared/tickets/cancel-pending.ts";
 import { changeTicket } from "../../shared/tickets/change-ticket.ts";
 import { handOver } from "../../shared/tickets/hand-over.ts";
 import type { Ticket } from "../../shared/tickets/ticket.ts";
@@ -193,9 +195,39 @@ test("a draft about a refund does not outlive the refund's withdrawal", async ()
   const routing = { finding: { kind: "action", action: await propose() } };
   await runtime.db.query("UPDATE decisions SET routing = $1", [JSON.stringify(routing)]);
   expect((await ada.ok("getTicket", { id })).draft).not.toBeNull();
-  await ada.ok("close", { id });
-  expect((await ada.ok("restore", { id })).draft).toBeNull();
+  await cancelPending(runtime.db, id);
+  expect((await ada.ok("getTicket", { id })).draft).toBeNull();
 });
+
+test.each(["close", "markSpam"] as const)(
+  "restoring after %s puts the ticket back as it was",
+  async (name) => {
+    await propose();
+    await cancelPending(runtime.db, id);
+    const routing = { finding: { kind: "action", action: await propose() } };
+    await runtime.db.query("UPDATE decisions SET routing = $1", [JSON.stringify(routing)]);
+    const dueAt = new Date("2026-01-01T00:00:00Z");
+    await changeTicket(runtime.db, ticket, { dueAt, failed: true });
+    for (let round = 0; round < 2; round++) {
+      expect((await ada.ok(name, { id })).actions.at(-1)).toMatchObject({ status: "cancelled" });
+      expect(await ada.ok("restore", { id })).toMatchObject({
+        reasonCodes: ["restored", "low_confidence"],
+        draft: { text: DRAFT },
+        actions: [{ status: "cancelled" }, { status: "proposed" }],
+      });
+    }
+    expect(await reload(runtime, ticket)).toMatchObject({ dueAt, failed: true, answeredThrough: 0 });
+
+    // Once it has moved on, what was prepared then is out of date.
+    await ada.ok(name, { id });
+    await changeTicket(runtime.db, ticket, { state: "answered" });
+    expect(await ada.ok("restore", { id })).toMatchObject({
+      reasonCodes: ["restored"],
+      draft: null,
+      actions: [{ status: "cancelled" }, { status: "cancelled" }],
+    });
+  },
+);
 
 test("spam is learned, and restoring it unlearns it", async () => {
   expect(await ada.ok("markSpam", { id })).toMatchObject({
@@ -259,6 +291,12 @@ test("a retry may end in an automatic reply only if a failure alone brought the 
   await ada.ok("bulk", { ids: [onlyFailed.id, alsoDoubted.id], command: "retry" });
   expect(await reload(runtime, onlyFailed)).toMatchObject({ stage: "classify", handedOver: false });
   expect(await reload(runtime, alsoDoubted)).toMatchObject({ stage: "classify", handedOver: true });
+
+  // The installation that made the backup may have answered it since.
+  const fromBackup = await fail(await aTicket(runtime));
+  await holdOpenWork(runtime.db, runtime.settings.current().settings);
+  await desk.admin.ok("retry", { id: fromBackup.id });
+  expect(await reload(runtime, fromBackup)).toMatchObject({ stage: "classify", handedOver: true });
 });
 
 test("in a bulk command each ticket succeeds or fails alone", async () => {

@@ -20,8 +20,10 @@ export async function retry(command: Command): Promise<Ticket> {
        OR type = 'handed_over' AND NOT data->'reasons' @> '[{"code": "stage_failed"}]')`,
     [ticket.id],
   );
+  // A restored backup adds its reason with no event.
+  const onlyFailed = ticket.failed && ticket.reasons.every(({ code }) => code === "stage_failed");
   await command.record("retried");
-  return readAgain(command, ticket, { handedOver: !ticket.failed || otherCauses.length > 0 });
+  return readAgain(command, ticket, { handedOver: !onlyFailed || otherCauses.length > 0 });
 }
 
 export async function correctCustomer(command: Command, { customer }: { customer: string }): Promise<Ticket> {

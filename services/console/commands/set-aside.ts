@@ -1,4 +1,5 @@
 import { TriagedeskError } from "../../../shared/errors.ts";
+import type { Reason } from "../../../shared/pipeline/decision.ts";
 import { findCategory } from "../../../shared/settings/settings.ts";
 import { cancelPending } from "../../../shared/tickets/cancel-pending.ts";
 import { changeTicket, type TicketChange } from "../../../shared/tickets/change-ticket.ts";
@@ -8,9 +9,17 @@ import type { Ticket } from "../../../shared/tickets/ticket.ts";
 import { judgeCategory } from "./judge-category.ts";
 import { lastMessageId, refuseUnsettled, type Command } from "./run-command.ts";
 
+/** What closing takes from a ticket in review. It is kept on the event, so that restoring can put it back. */
+interface InReview extends Pick<Ticket, "step" | "reasons" | "failed" | "answeredThrough"> {
+  dueAt: string | null;
+  proposals: number[];
+}
+
+const RESTORED: Reason = { code: "restored", text: "An agent brought it back." };
+
 export async function close(command: Command): Promise<Ticket> {
   if (command.ticket.state === "closed") return command.ticket;
-  await command.record("closed");
+  await recordSettingAside(command, "closed");
   return finish(command, { state: "closed" });
 }
 
@@ -19,7 +28,7 @@ export async function markSpam(command: Command): Promise<Ticket> {
   const decision = await loadDecision(tx, ticket.decisionId);
   const spam = findCategory(settings, "spam");
   if (decision && spam) await judgeCategory(command, decision, spam.id);
-  await command.record("marked_spam");
+  await recordSettingAside(command, "marked_spam");
   const reasons = [{ code: "spam", text: "An agent marked it as spam." }];
   return finish(command, { state: "ignored", category: spam?.id ?? ticket.category, reasons });
 }
@@ -37,8 +46,21 @@ export async function restore(command: Command): Promise<Ticket> {
     [ticket.id],
   );
   await command.record("restored");
-  const reasons = [{ code: "restored", text: "An agent brought it back." }];
-  return handOver(tx, settings, ticket, reasons, { category: decision?.classification.category ?? null });
+  const category = decision?.classification.category ?? null;
+  const before = await lastInReview(command);
+  if (!before) return handOver(tx, settings, ticket, [RESTORED], { category });
+
+  const { reasons, failed, answeredThrough, dueAt, proposals } = before;
+  await tx.query(
+    "UPDATE actions SET status = 'proposed', updated_at = now() WHERE id = ANY ($1) AND status = 'cancelled'",
+    [proposals],
+  );
+  return handOver(tx, settings, ticket, [RESTORED, ...reasons.filter(({ code }) => code !== RESTORED.code)], {
+    category,
+    failed,
+    answeredThrough,
+    dueAt: dueAt === null ? null : new Date(dueAt),
+  });
 }
 
 /** Ends a ticket with nothing more sent or done. */
@@ -46,4 +68,33 @@ export async function finish({ tx, ticket }: Command, change: TicketChange): Pro
   await refuseUnsettled(tx, ticket);
   await cancelPending(tx, ticket.id);
   return changeTicket(tx, ticket, { ...change, answeredThrough: await lastMessageId(tx, ticket) });
+}
+
+async function recordSettingAside(command: Command, type: string): Promise<void> {
+  const { id, state, step, reasons, failed, answeredThrough, dueAt } = command.ticket;
+  if (state !== "review") return command.record(type);
+  const proposals = await command.tx.query<{ id: number }>(
+    "SELECT id FROM actions WHERE ticket_id = $1 AND status = 'proposed'",
+    [id],
+  );
+  const inReview: InReview = {
+    step,
+    reasons,
+    failed,
+    answeredThrough,
+    dueAt: dueAt?.toISOString() ?? null,
+    proposals: proposals.map((proposal) => proposal.id),
+  };
+  await command.record(type, {}, { inReview });
+}
+
+/** Undefined unless setting it aside was the ticket's last step, and no message has joined it since. */
+async function lastInReview({ tx, ticket }: Command): Promise<InReview | undefined> {
+  const [event] = await tx.query<{ inReview: InReview }>(
+    `SELECT data->'inReview' AS in_review FROM events
+     WHERE ticket_id = $1 AND data->'inReview'->>'step' = $2
+       AND NOT EXISTS (SELECT FROM messages WHERE ticket_id = $1 AND author <> 'machine' AND id > $3)`,
+    [ticket.id, String(ticket.step - 1), ticket.answeredThrough],
+  );
+  return event?.inReview;
 }
