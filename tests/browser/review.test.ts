@@ -61,7 +61,13 @@ describeWith(["chromium"], "reviewing", () => {
     await page.keyboard.press("z");
     await sees(page, "Nothing was sent");
     expect(await field(page, "Reply").inputValue()).toBe("was swum, jack?");
-    expect(await read(ticket)).toMatchObject({ state: "review", replies: [{ status: "cancelled" }] });
+    const { draft, ...undone } = await read(ticket);
+    expect(undone).toMatchObject({ state: "review", replies: [{ status: "cancelled" }] });
+
+    // Another ticket with this number, as when an installation takes the demo's port.
+    await desk.product.runtime.db.query("UPDATE tickets SET created_at = now() WHERE id = $1", [ticket.id]);
+    await page.reload();
+    expect(await field(page, "Reply").inputValue()).toBe(draft.text);
   });
 
   test("a refund takes a confirmation, is made once, and is then reported to the customer", async () => {

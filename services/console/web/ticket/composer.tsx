@@ -72,7 +72,7 @@ export function Composer({ ticket, commands, keys, edit, action }: ComposerProps
     const next = { ...current, ...change };
     setSeenHere(next.seenMessageId);
     setUnfolded(true);
-    keepEdit(me.id, ticket.id, next.text === (draft?.text ?? "") && next.files.length === 0 ? null : next);
+    keepEdit(me.id, ticket, next.text === (draft?.text ?? "") && next.files.length === 0 ? null : next);
   };
   const write = (): void => {
     flushSync(() => {
@@ -97,7 +97,7 @@ export function Composer({ ticket, commands, keys, edit, action }: ComposerProps
     setOverruled({ ...overruled, ...overrule });
     const attachments = await Promise.all(files.map(toAttachment));
     const sent = await commands.give("approve", { text, attachments, purpose, ...overruled, ...overrule });
-    keepEdit(me.id, ticket.id, null);
+    keepEdit(me.id, ticket, null);
     setUnfolded(false);
     const undo = (): void => undoSend(me.id, sent, files);
     toast(
@@ -178,7 +178,7 @@ export function Composer({ ticket, commands, keys, edit, action }: ComposerProps
               <IconButton
                 label={draft ? "Go back to the draft" : "Discard"}
                 icon={Undo2}
-                onClick={() => discard(me.id, ticket.id, edit)}
+                onClick={() => discard(me.id, ticket, edit)}
               />
             )}
             {files.map((file, index) => (
@@ -237,7 +237,7 @@ function longestLine(text: string): string {
   return text.split("\n").reduce((longest, line) => (line.length > longest.length ? line : longest));
 }
 
-function discard(userId: number, ticketId: number, edit: Edit): void {
-  keepEdit(userId, ticketId, null);
-  toast("Your edit was discarded.", { seconds: 8, undo: () => keepEdit(userId, ticketId, edit) });
+function discard(userId: number, ticket: TicketDetail, edit: Edit): void {
+  keepEdit(userId, ticket, null);
+  toast("Your edit was discarded.", { seconds: 8, undo: () => keepEdit(userId, ticket, edit) });
 }

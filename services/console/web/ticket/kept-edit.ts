@@ -1,3 +1,4 @@
+import type { TicketDetail } from "../../contract/tickets.ts";
 import { createStore } from "../components/store.ts";
 
 /** A reply that an agent has begun and not sent. */
@@ -9,18 +10,25 @@ export interface Edit {
   files: File[];
 }
 
+type EditedTicket = Pick<TicketDetail, "id" | "createdAt">;
+
 const edits = createStore<Record<string, Edit | null>>({});
 const prefixOf = (userId: number): string => `edit:${userId}:`;
 
-export function keepEdit(userId: number, ticketId: number, edit: Edit | null): void {
-  const key = prefixOf(userId) + ticketId;
+/** Numbers come round again at one address: after the demo, in a new data folder, or after a restore. */
+function keyOf(userId: number, { id, createdAt }: EditedTicket): string {
+  return `${prefixOf(userId)}${id}:${createdAt}`;
+}
+
+export function keepEdit(userId: number, ticket: EditedTicket, edit: Edit | null): void {
+  const key = keyOf(userId, ticket);
   edits.set({ ...edits.get(), [key]: edit });
   if (edit) localStorage.setItem(key, JSON.stringify({ ...edit, files: [] }));
   else localStorage.removeItem(key);
 }
 
-export function useEdit(userId: number, ticketId: number): Edit | null {
-  const key = prefixOf(userId) + ticketId;
+export function useEdit(userId: number, ticket: EditedTicket): Edit | null {
+  const key = keyOf(userId, ticket);
   return edits.use()[key] ?? (JSON.parse(localStorage.getItem(key) ?? "null") as Edit | null);
 }
 

@@ -34,7 +34,7 @@ export function undoSend(userId: number, sent: TicketDetail, files: File[] = [])
   const text = sent.replies.at(-1)?.body ?? "";
   giveCommand("undo", { id: sent.id }).then((ticket) => {
     const untouched = text === ticket.draft?.text.trim() && files.length === 0;
-    keepEdit(userId, sent.id, untouched ? null : { text, seenMessageId: newestMessageId(sent), files });
+    keepEdit(userId, sent, untouched ? null : { text, seenMessageId: newestMessageId(sent), files });
     navigate(`/tickets/${sent.id}${location.pathname.startsWith("/tickets") ? location.search : ""}`);
     toast("Nothing was sent.");
   }, toastError);

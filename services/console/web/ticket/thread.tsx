@@ -70,7 +70,7 @@ function UnsentReply({ reply, ticket }: { reply: Reply; ticket: TicketDetail }):
   const desk = useDesk();
   const going = reply.status === "queued" || reply.status === "sending";
   const reuse = (): void =>
-    keepEdit(desk.me.id, ticket.id, { text: reply.body, seenMessageId: newestMessageId(ticket), files: [] });
+    keepEdit(desk.me.id, ticket, { text: reply.body, seenMessageId: newestMessageId(ticket), files: [] });
   return (
     <article className="message unsent">
       <header className="row">

@@ -56,7 +56,7 @@ export function TicketScreen({ id, ...navigation }: Navigation & { id: number })
 function Ticket({ ticket, open, advance, keys }: Navigation & { ticket: TicketDetail }): ReactNode {
   const { me } = useDesk();
   const commands = useCommands(ticket, advance);
-  const edit = useEdit(me.id, ticket.id);
+  const edit = useEdit(me.id, ticket);
   const viewers = usePresence(ticket, edit !== null);
   const [dialog, setDialog] = useState<DialogName | null>(null);
   const action = ticket.actions.findLast(({ status }) => status === "proposed" || status === "unknown");
