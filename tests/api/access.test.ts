@@ -142,6 +142,14 @@ test("a disabled user is signed out, cannot sign in, and leaves their tickets to
   expect((await reload(desk.runtime, ticket)).assigneeId).toBeNull();
 });
 
+test("a user whose team was removed can still be changed, and nobody else can join it", async () => {
+  const [ada, bo] = [await desk.user("Ada", { teams: ["gone"] }), await desk.user("Bo")];
+  expect(await desk.admin.refusal("updateUser", { id: bo.id, teams: ["gone"] })).toBe("400 bad_request");
+  expect(await desk.admin.ok("updateUser", { id: ada.id, teams: ["gone"], disabled: true })).toMatchObject({
+    disabled: true,
+  });
+});
+
 test("a change of role applies at once, but the last administrator stays one", async () => {
   const [ada, bo] = [await desk.user("Ada", { role: "admin" }), await desk.user("Bo", { role: "admin" })];
   await ada.ok("updateUser", { id: bo.id, role: "agent" });

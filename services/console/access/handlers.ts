@@ -85,7 +85,10 @@ export const accessHandlers: Handlers<typeof accessRoutes> = {
   },
 
   async updateUser({ id, password, ...change }, { runtime, caller, request }) {
-    checkTeams(runtime, "teams", change.teams ?? []);
+    // A team that has been removed from the settings may stay on those who were in it.
+    const [before] = await runtime.db.query<User>("SELECT teams FROM users WHERE id = $1", [id]);
+    const joined = change.teams?.filter((team) => !before?.teams.includes(team)) ?? [];
+    checkTeams(runtime, "teams", joined);
     const passwordHash = password && (await hashPassword(password));
     return runtime.db.transaction(async (tx) => {
       const user = await changeUser(tx, id, { ...change, passwordHash });

@@ -78,7 +78,7 @@ export function CategoryEditor({ row, onClose }: Editing<Category>): ReactNode {
       {!row && <IdField label="Name" {...field("id")} />}
       <TextField label="Description" required {...field("description")} />
       <div className="columns">
-        <SelectField label="Team" options={teamOptions(desk)} {...field("team")} />
+        <SelectField label="Team" options={teamOptions(desk, row && [row.team])} {...field("team")} />
         <SelectField
           label="When confident"
           options={WHEN_CONFIDENT}

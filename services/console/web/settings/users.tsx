@@ -72,8 +72,8 @@ function UserEditor({ row, onClose }: Editing<User>): ReactNode {
       <ChoiceField label="Role" options={ROLES} {...field("role")} />
       <CheckboxesField
         label="Teams"
-        hint="With none chosen, they take tickets of every team."
-        options={teamOptions(desk)}
+        hint="With none chosen, they are given the tickets of any team that has nobody available."
+        options={teamOptions(desk, row?.teams)}
         {...field("teams")}
       />
       {row && <SwitchField label="Takes new tickets" {...field("available")} />}

@@ -29,6 +29,11 @@ export function categoryOptions({ categories }: Desk): Option[] {
   return categories.map(({ id, description }) => ({ value: id, label: words(id), hint: description }));
 }
 
-export function teamOptions({ teams }: Desk): Option[] {
-  return teams.map(({ id, name }) => ({ value: id, label: name }));
+/** `held` may name a team that the settings no longer list, which a form must still show. */
+export function teamOptions({ teams }: Desk, held: string[] = []): Option[] {
+  const unlisted = held.filter((id) => !teams.some((team) => team.id === id));
+  return [
+    ...teams.map(({ id, name }) => ({ value: id, label: name })),
+    ...unlisted.map((id) => ({ value: id, label: `${words(id)} (unlisted)` })),
+  ];
 }
