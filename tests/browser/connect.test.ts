@@ -42,7 +42,7 @@ describeWith(["chromium", "dovecot"], "from first start to a working mailbox", (
     await button(page, "Continue").click();
 
     await fill(page, {
-      "IMAP server": "127.0.0.1",
+      "IMAP server": " 127.0.0.1 ",
       "IMAP port": String(dovecot.port),
       "SMTP server": "127.0.0.1",
       "SMTP port": "1",
@@ -51,11 +51,13 @@ describeWith(["chromium", "dovecot"], "from first start to a working mailbox", (
     await field(page, "IMAP encryption").selectOption("None");
     await field(page, "SMTP encryption").selectOption("None");
     await button(page, "Test the connection").click();
-    await sees(page, /Receiving \(IMAP\) failed.*password/);
+    await sees(page, /Receiving \(IMAP\) failed.*Check “IMAP user” and “Password”/);
     await sees(page, /Sending \(SMTP\) failed.*127\.0\.0\.1/);
     expect(await button(page, "Continue").count()).toBe(0);
     expect(await accessibilityFaults(page)).toEqual([]);
 
+    await page.getByText("More settings").click();
+    await fill(page, { "IMAP user": ADDRESS, "Trusted mail server": "mx.example.test " });
     await fill(page, { "SMTP port": String(smtp.port), Password: "secret" });
     await button(page, "Test the connection").click();
     await button(page, "Continue").click();
@@ -67,7 +69,15 @@ describeWith(["chromium", "dovecot"], "from first start to a working mailbox", (
     await fill(page, { "Company name": "Northwind" });
     await button(page, "Connect").click();
     await sees(page, "All clear");
-    expect(mailboxes()).toMatchObject([{ address: ADDRESS, mode: "review" }]);
+    expect(mailboxes()).toMatchObject([
+      {
+        address: ADDRESS,
+        mode: "review",
+        authservId: "mx.example.test",
+        imap: { host: "127.0.0.1" },
+        smtp: { password: "secret" },
+      },
+    ]);
 
     await product.ready();
     await dovecot.deliver(

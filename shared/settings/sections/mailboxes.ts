@@ -2,7 +2,7 @@ import { z } from "zod";
 import { addressSchema, httpUrlSchema, modeSchema, uniqueBy } from "./fields.ts";
 
 const server = {
-  host: z.string().min(1),
+  host: z.string().trim().min(1),
   // A port from `${NAME}` arrives as text.
   port: z.coerce.number("expected a port number").int().min(1).max(65535),
   tls: z
@@ -10,7 +10,7 @@ const server = {
     .optional()
     .describe("By default implicit on 993 and 465, else starttls"),
   ca: z.string().optional().describe("A private CA: a PEM file's path, or the PEM text"),
-  user: z.string().optional().describe("By default the mailbox's address"),
+  user: z.string().trim().optional().describe("By default the mailbox's address"),
   password: z.string().optional(),
 };
 
@@ -20,7 +20,7 @@ export const mailboxSchema = z.strictObject({
   mode: modeSchema,
   aliases: z.array(addressSchema).default([]),
   groups: z.array(addressSchema).default([]).describe("Groups that deliver here and rewrite From"),
-  authservId: z.string().optional().describe("Whose Authentication-Results to trust"),
+  authservId: z.string().trim().optional().describe("Whose Authentication-Results to trust"),
   trustUnnamedAuthResults: z.boolean().default(false).describe("For Microsoft 365, which stamps no id"),
   imap: z.strictObject({
     ...server,
@@ -32,9 +32,9 @@ export const mailboxSchema = z.strictObject({
     .strictObject({
       provider: z.enum(["google", "microsoft"]),
       grant: z.enum(["authorization_code", "client_credentials"]).default("authorization_code"),
-      clientId: z.string().min(1),
+      clientId: z.string().trim().min(1),
       clientSecret: z.string().optional(),
-      tenant: z.string().optional(),
+      tenant: z.string().trim().optional(),
       refreshToken: z.string().optional(),
       authorizationUrl: httpUrlSchema.optional(),
       tokenUrl: httpUrlSchema.optional(),

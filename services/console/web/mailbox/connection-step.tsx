@@ -116,7 +116,9 @@ export function ConnectionStep({
           <div className="columns">
             <TextField label="IMAP user" placeholder={mailbox.address} {...imap("user")} />
             <TextField label="SMTP user" placeholder={mailbox.address} {...smtp("user")} />
-            {!oauth && <TextField label="SMTP password" {...SECRET} {...smtp("password")} />}
+            {!oauth && (
+              <TextField label="SMTP password" placeholder="No login" {...SECRET} {...smtp("password")} />
+            )}
           </div>
           <div className="columns">
             <TextField label="Folder to watch" placeholder="INBOX" {...imap("folder")} />
@@ -180,8 +182,29 @@ function CheckResult({
       <strong>
         {name} {ok ? "works" : "failed"}.
       </strong>{" "}
-      {problem}
+      {problem && withLabels(problem)}
     </Callout>
+  );
+}
+
+/** The server names a setting by its path in a file, such as `smtp.user`. Here it is a field with a label. */
+function withLabels(problem: string): string {
+  return problem.replace(
+    /(?<![\w.@-])(imap|smtp)\.(\w+)(?![\w:-]|\.\w)/g,
+    (path, section: string, key: string) => {
+      const protocol = section.toUpperCase();
+      const labels: Partial<Record<string, string>> = {
+        host: `${protocol} server`,
+        port: `${protocol} port`,
+        tls: `${protocol} encryption`,
+        user: `${protocol} user`,
+        password: section === "imap" ? "Password" : "SMTP password",
+        folder: "Folder to watch",
+        sentFolder: "Sent folder",
+        ca: "Private certificate authority",
+      };
+      return labels[key] ? `“${labels[key]}”` : path;
+    },
   );
 }
 

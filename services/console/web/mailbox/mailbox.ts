@@ -38,9 +38,10 @@ export function withOAuth(mailbox: Mailbox, provider: "google" | "microsoft"): M
 /** The sending password follows the main one, until it or its user is given a value of its own. */
 export function withPassword(mailbox: Mailbox, password: string | undefined): Mailbox {
   const { imap, smtp } = mailbox;
+  const follows = smtp.password === imap.password && (smtp.user === undefined || smtp.user === imap.user);
   return {
     ...mailbox,
     imap: { ...imap, password },
-    smtp: smtp.password === imap.password && smtp.user === imap.user ? { ...smtp, password } : smtp,
+    smtp: follows ? { ...smtp, password } : smtp,
   };
 }
