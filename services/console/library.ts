@@ -45,11 +45,11 @@ export const libraryHandlers: Handlers<typeof libraryRoutes> = {
     return DONE;
   },
 
-  listArticles: async (_, { runtime }) => ({ items: await allArticles(runtime) }),
+  listArticles: (_, { runtime }) => allArticles(runtime),
 
   getArticle: async ({ id }, { runtime }) =>
     found(
-      (await allArticles(runtime)).find((article) => article.id === id),
+      (await allArticles(runtime)).items.find((article) => article.id === id),
       "article",
     ),
 
@@ -82,16 +82,17 @@ function recorded<Row extends { id: number; title?: string }>(
   });
 }
 
-async function allArticles({ db, settings }: Runtime): Promise<AnyArticle[]> {
+async function allArticles({ db, settings }: Runtime): Promise<{ items: AnyArticle[]; problems: string[] }> {
   const { readArticleFolder } = await import("../../shared/articles/read-folder.ts");
   const folder = await readArticleFolder(settings.current().settings.knowledge);
-  return [
+  const items = [
     ...(await listArticles(db)).map((article) => ({ ...article, path: null })),
     ...folder.articles.map((article) => ({
       ...article,
       id: FOLDER_IDS + (createHash("sha256").update(article.path).digest().readUInt32BE() % FOLDER_IDS),
     })),
   ];
+  return { items, problems: folder.problems };
 }
 
 function writeArticle(context: Context, article: ArticleInput & { id?: number }): Promise<AnyArticle> {

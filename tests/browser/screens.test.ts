@@ -149,7 +149,7 @@ describeWith(["chromium"], "the dashboard and settings", () => {
     await button(page, "Test the shop").click();
     await page.locator(".callout.tone-good").waitFor();
     await fill(page, { "Currency code": "eur" });
-    await button(page, "Add a currency").click();
+    await field(page, "Currency code").press("Enter");
     await fill(page, { "Largest automatic refund, EUR": "19.5", "Most in 24 hours, USD": "" });
     await save();
     expect(settings().refunds.autoLimit).toMatchObject({ USD: 50, EUR: 19.5 });
@@ -166,6 +166,11 @@ describeWith(["chromium"], "the dashboard and settings", () => {
     await fill(page, { Title: "Do you sell kayaks?", Text: "We sell kayaks from April to September." });
     await save();
     await button(page, "Do you sell kayaks?").waitFor();
+    await fill(page, { Path: `${settings().knowledge.path}-missing` });
+    await save();
+    await sees(page, /articles-missing/);
+    expect(await card(page, "Articles").getByRole("row").count()).toBe(2);
+    await desk.product.configure({ knowledge: desk.samples.settings.knowledge });
     await link(page, "Teams").click();
     await button(page, "Add a team").click();
     await fill(page, { Name: "Key accounts", Id: "Key accounts" });

@@ -22,6 +22,7 @@ describeWith(["chromium"], "the data screen", () => {
     expect(JSON.stringify(unpack(await download("Download a backup")))).toContain("My order");
 
     await field(page, "Days to keep a finished ticket").fill("90");
+    await sees(page, /Once this is saved, .* deleted for good/);
     await button(page, "Save").click();
     await expect.poll(() => desk.product.runtime.settings.current().settings.retention).toEqual({ days: 90 });
 

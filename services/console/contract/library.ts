@@ -62,7 +62,9 @@ export const libraryRoutes = {
     role: "agent",
     summary: "List articles",
     input: nothing,
-    output: listOf(articleSchema),
+    output: listOf(articleSchema).extend({
+      problems: z.array(z.string()).describe("Why the knowledge folder, or files in it, were left out"),
+    }),
   }),
   getArticle: route({
     method: "GET",

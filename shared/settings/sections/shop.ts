@@ -53,7 +53,7 @@ const toolSchema = z.strictObject({
     .refine(describesObject, "expected a JSON Schema with type: object")
     .default({ type: "object", properties: {} })
     .describe("JSON Schema"),
-  categories: z.array(idSchema).min(1),
+  categories: z.array(idSchema).min(1, "name at least one category"),
   needsApproval: z.boolean().default(true).describe("Applies to write tools"),
 });
 export type DeclaredTool = z.infer<typeof toolSchema>;

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { OutputOf } from "../../contract/routes.ts";
 import { change, useApi } from "../api/hooks.ts";
+import { Callout } from "../components/badge.tsx";
 import { bind, useFields } from "../components/bind.ts";
 import { Dialog, FormDialog } from "../components/dialog.tsx";
 import { EditableList, type Editing } from "../components/editable-list.tsx";
@@ -49,6 +50,11 @@ export default function Articles(): ReactNode {
           </div>
         )}
       </SectionCard>
+      {query.data?.problems.map((problem) => (
+        <Callout key={problem} tone="warn">
+          {problem}
+        </Callout>
+      ))}
     </SettingsPage>
   );
 }

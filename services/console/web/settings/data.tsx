@@ -3,17 +3,19 @@ import { Download, Trash2 } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Link } from "wouter";
 import { describeHoldings, type Holdings } from "../../../../shared/privacy/describe-holdings.ts";
+import type { Settings } from "../../../../shared/settings/settings.ts";
 import { call, urlOf } from "../api/client.ts";
 import { queryClient } from "../api/hooks.ts";
 import { Callout } from "../components/badge.tsx";
-import { bind } from "../components/bind.ts";
+import { bind, type Bound } from "../components/bind.ts";
 import { Button } from "../components/button.tsx";
 import { FormDialog } from "../components/dialog.tsx";
 import { NumberField, TextField } from "../components/fields.tsx";
 import { Form } from "../components/form.tsx";
 import { Card } from "../components/page.tsx";
 import { Problem } from "../components/states.tsx";
-import { SectionCard, SettingsPage } from "./editing.tsx";
+import { plural } from "../format.ts";
+import { SectionCard, SettingsPage, useStored } from "./editing.tsx";
 
 export default function Data(): ReactNode {
   return (
@@ -34,18 +36,32 @@ export default function Data(): ReactNode {
         title="Retention"
         description="Old tickets are deleted for good, with their mail and what the classifier learned from them. Tickets in review are kept."
       >
-        {(retention) => (
-          <NumberField
-            label="Days to keep a finished ticket"
-            hint="Counted from its last change. Leave it empty to keep everything."
-            min={1}
-            step={1}
-            {...bind(retention)("days")}
-          />
-        )}
+        {(retention) => <RetentionFields {...retention} />}
       </SectionCard>
       <Customer />
     </SettingsPage>
+  );
+}
+
+function RetentionFields(retention: Bound<Settings["retention"]>): ReactNode {
+  const { days } = retention.value;
+  const saved = useStored().settings.retention.days ?? Infinity;
+  return (
+    <>
+      <NumberField
+        label="Days to keep a finished ticket"
+        hint="Counted from its last change. Leave it empty to keep everything."
+        min={1}
+        step={1}
+        {...bind(retention)("days")}
+      />
+      {days !== undefined && days > 0 && days < saved && (
+        <Callout tone="warn">
+          Once this is saved, finished tickets that have not changed for {plural(days, "day")} are deleted for
+          good within ten minutes. Download a backup first if you may want them.
+        </Callout>
+      )}
+    </>
   );
 }
 

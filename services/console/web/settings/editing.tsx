@@ -46,7 +46,7 @@ export async function saveSections(seen: Stored, sections: SettingsInput): Promi
   const untouched = names.every((name) => same(seen.settings[name], latest.settings[name]));
   const expectedVersion = (untouched ? latest : seen).version;
   remember("getSettings", undefined, await call("updateSettings", { sections, expectedVersion }));
-  await refresh("getWorkspace");
+  await refresh("getWorkspace", "listArticles");
   toast("Saved.");
 }
 

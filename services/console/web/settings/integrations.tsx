@@ -103,6 +103,14 @@ const BLANK: DeclaredTool = {
   needsApproval: true,
 };
 
+function parseArguments(text: string): DeclaredTool["arguments"] {
+  try {
+    return JSON.parse(text) as DeclaredTool["arguments"];
+  } catch (cause) {
+    throw new Error(`The arguments are not valid JSON. ${(cause as SyntaxError).message}`, { cause });
+  }
+}
+
 function ToolEditor({ row, onClose }: Editing<DeclaredTool>): ReactNode {
   const seen = useOpened();
   const [tool, field] = useFields(row ?? BLANK);
@@ -114,7 +122,7 @@ function ToolEditor({ row, onClose }: Editing<DeclaredTool>): ReactNode {
       title={row?.name ?? "Add a tool"}
       wide
       submit="Save"
-      onSubmit={async () => save({ ...tool, arguments: JSON.parse(schema) as DeclaredTool["arguments"] })}
+      onSubmit={async () => save({ ...tool, arguments: parseArguments(schema) })}
       remove={row && { warning: "It will no longer be offered to the model.", run: () => save() }}
       onClose={onClose}
     >

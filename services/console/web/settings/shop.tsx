@@ -27,7 +27,7 @@ export default function Shop(): ReactNode {
       <SectionCard
         name="refunds"
         title="Refund policy"
-        description="A refund outside these limits waits for a person. With no limit, every refund does."
+        description="A refund outside these limits waits for a person. So does every refund in a currency that is not listed."
       >
         {(refunds) => <RefundFields {...refunds} />}
       </SectionCard>
@@ -178,9 +178,14 @@ function RefundFields(refunds: Bound<Settings["refunds"]>): ReactNode {
         <div key={currency} className="row field-row">
           <NumberField
             label={`Largest automatic refund, ${currency}`}
+            placeholder="None is automatic"
             {...bind(field("autoLimit"))(currency)}
           />
-          <NumberField label={`Most in 24 hours, ${currency}`} {...bind(field("dailyLimit"))(currency)} />
+          <NumberField
+            label={`Most in 24 hours, ${currency}`}
+            placeholder="No cap"
+            {...bind(field("dailyLimit"))(currency)}
+          />
           <IconButton
             label={`Remove ${currency}`}
             icon={X}
@@ -203,6 +208,11 @@ function RefundFields(refunds: Bound<Settings["refunds"]>): ReactNode {
           maxLength={3}
           value={added}
           onChange={(event) => setAdded(event.target.value.toUpperCase())}
+          onKeyDown={(event) => {
+            if (event.key !== "Enter") return;
+            event.preventDefault();
+            if (addable) add();
+          }}
         />
         <Button icon={Plus} disabled={!addable} onClick={add}>
           Add a currency
