@@ -12,6 +12,11 @@ interface Verdict {
   acted: boolean;
 }
 
+/** An agent who edits or declines confirms no category, so `true_category` alone would miss the mistakes. */
+const OVERRULED = `EXISTS (SELECT FROM replies WHERE decision_id = d.id AND edited AND status <> 'cancelled')
+  OR EXISTS (SELECT FROM actions WHERE decision_id = d.id AND (status = 'declined' OR (tool = 'refund'
+    AND amount < (arguments->>'total')::bigint - (arguments->>'refundedBefore')::bigint)))`;
+
 /** Each category that could act by itself, with what its record shows. */
 export async function readAutonomy(db: Queryable, settings: Settings): Promise<Autonomy[]> {
   const { targetPrecision } = settings.audits;
@@ -84,7 +89,8 @@ async function beginTrial(tx: Queryable, id: string): Promise<void> {
 
 /**
  * Verdicts on what the category did or would have done at its present threshold: audits, and reviews of drafts that
- * only the mode held back. In a review, a draft that the agent changed counts as wrong.
+ * only the mode held back. In a review, it counts as wrong when the agent changed the category, the draft or the
+ * amount, or declined the action.
  */
 function loadRecord(db: Queryable, settings: Settings, { id, threshold }: Category): Promise<Verdict[]> {
   return db.query<Verdict>(
@@ -92,10 +98,9 @@ function loadRecord(db: Queryable, settings: Settings, { id, threshold }: Catego
        SELECT d.id, confidence, d.created_at, judged_at, verdict = 'right' AS "right", acted
        FROM audits JOIN decisions d ON d.id = decision_id WHERE category = $1 AND verdict IS NOT NULL
        UNION ALL
-       SELECT id, confidence, created_at, created_at,
-         true_category = category AND NOT EXISTS (SELECT FROM replies WHERE decision_id = d.id AND edited), false
-       FROM decisions d
-       WHERE category = $1 AND auto_outcome = 'send' AND outcome = 'review' AND true_category IS NOT NULL
+       SELECT id, confidence, created_at, created_at, NOT overruled AND true_category = category, false
+       FROM decisions d, LATERAL (SELECT ${OVERRULED} AS overruled) review
+       WHERE category = $1 AND auto_outcome = 'send' AND outcome = 'review' AND (true_category IS NOT NULL OR overruled)
          AND NOT reasons @> '[{"code": "shadow"}]') verdicts
      WHERE confidence >= $2
        AND created_at >= coalesce((SELECT since FROM category_trials WHERE category = $1), '-infinity')

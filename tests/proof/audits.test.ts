@@ -145,6 +145,31 @@ test("promotion is suggested once enough drafts were approved as they stood", as
   expect(await recordOf("order_status")).toMatchObject({ promote: true, standing: "meets" });
 });
 
+test("a held draft that was edited, or whose refund was declined or lowered, counts against its category", async () => {
+  const held = () => decided({ held: "review_mode" });
+  const edit = async (status: string) =>
+    runtime.db.query(
+      `INSERT INTO replies (ticket_id, decision_id, answers_message_id, mailbox, recipient, recipient_key, header_id, body, purpose, approved_by, edited, status)
+       SELECT $1, id, message_id, '', '', '', id, '', 'answer', 'ada', true, $2 FROM decisions WHERE ticket_id = $1`,
+      [(await held()).id, status],
+    );
+  const refund = async (status: string, amount: number) =>
+    runtime.db.query(
+      `INSERT INTO actions (ticket_id, decision_id, tool, arguments, preview, status, amount)
+       SELECT $1, id, 'refund', '{"total": 2500, "refundedBefore": 500}', '', $2, $3 FROM decisions WHERE ticket_id = $1`,
+      [(await held()).id, status, amount],
+    );
+  await edit("cancelled");
+  await refund("succeeded", 2000);
+  await refund("succeeded", 1000);
+  await runtime.db.query("UPDATE decisions SET true_category = category");
+  // The console confirms no category for these.
+  await edit("sent");
+  await refund("declined", 2000);
+  await held();
+  expect((await recordOf("order_status")).precision).toMatchObject({ count: 2, of: 5 });
+});
+
 let smtp: SmtpSink;
 beforeAll(async () => void (smtp = await startSmtpSink()));
 afterAll(() => smtp.stop());
