@@ -30,7 +30,7 @@ export async function environmentFor({ data, port }: Flags): Promise<Environment
   });
 }
 
-/** Opens an installation for one command. Without --config, the settings are those that it last ran with. */
+/** Opens an installation for one command, with the settings that it last ran with. --config is for this command only. */
 export async function withRuntime<Result>(
   flags: Flags,
   work: (runtime: Runtime) => Promise<Result>,
@@ -41,6 +41,7 @@ export async function withRuntime<Result>(
   const runtime = await openRuntime(
     env,
     flags.config ? loadConfigFile(flags.config, env.variables).sections : undefined,
+    { trial: true },
   );
   try {
     return await work(runtime);

@@ -23,8 +23,12 @@ export interface Service extends Stoppable {
   ready?(): boolean | Promise<boolean>;
 }
 
-/** `file` holds a settings file's sections; undefined keeps those that were stored last. */
-export async function openRuntime(env: Environment, file: Sections | undefined): Promise<Runtime> {
+/** `file` holds a settings file's sections; undefined keeps those that were stored last. A `trial` does not replace them. */
+export async function openRuntime(
+  env: Environment,
+  file: Sections | undefined,
+  options: { trial?: boolean } = {},
+): Promise<Runtime> {
   const log = createLog(env.logLevel);
   const storage = await openStorage(env, log);
   const opened: Stoppable[] = [storage];
@@ -35,7 +39,7 @@ export async function openRuntime(env: Environment, file: Sections | undefined):
     const secrets = createSecrets(loadSecretKey(env));
     const queues = await openQueues(env, storage.pool, log);
     opened.unshift(queues);
-    const settings = await openSettingsStore({ db: storage.db, secrets, log }, file);
+    const settings = await openSettingsStore({ db: storage.db, secrets, log }, file, options);
     opened.unshift(settings);
     return { env, log, db: storage.db, queues, secrets, settings, stop };
   } catch (error) {

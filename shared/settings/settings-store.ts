@@ -44,11 +44,13 @@ export interface SettingsStore extends Stoppable {
 
 /**
  * `ownFile` holds the sections of this process's settings file. It is stored for the record and for processes
- * that have no file, which pass undefined.
+ * that have no file, which pass undefined. A `trial` file applies to this process alone: running services would
+ * follow a stored one. It is stored only where there are no settings yet.
  */
 export async function openSettingsStore(
   { db, secrets, log }: { db: Database; secrets: Secrets; log: Log },
   ownFile: Sections | undefined,
+  { trial = false }: { trial?: boolean } = {},
 ): Promise<SettingsStore> {
   const listeners: ((next: SettingsVersion) => void)[] = [];
   let current = present(0, {}, {});
@@ -108,7 +110,7 @@ export async function openSettingsStore(
     return fresh();
   }
 
-  await write({ author: "settings file" }, (edited) => edited);
+  if (!trial || (await fresh()).version === 0) await write({ author: "settings file" }, (edited) => edited);
   const polling = repeat("settings", POLL_INTERVAL_MS, log, fresh);
 
   return {

@@ -44,6 +44,14 @@ test("stored settings are encrypted, and another key cannot open them", async ()
   });
 });
 
+test("a file given for a trial applies there alone, and the installation keeps its settings", async () => {
+  const before = await runtime.settings.fresh();
+  const trial = await openSettingsStore(runtime, { threshold: 0.5 }, { trial: true });
+  await trial.stop();
+  expect(trial.current().settings).toMatchObject({ threshold: 0.5, company: { name: "Acme" } });
+  expect(await runtime.settings.fresh()).toBe(before);
+});
+
 test("a file's sections are read-only, and stop applying when it drops them", async () => {
   const withFile = await openSettingsStore(runtime, { refunds: { autoLimit: { USD: 50 } } });
   await withFile.stop();
