@@ -7,6 +7,7 @@ import type { Settings } from "../shared/settings/settings.ts";
 import { configOption, environmentFor, withRuntime, type Flags } from "./flags.ts";
 import { progressBar } from "./show-progress.ts";
 import { printable, say } from "./terminal.ts";
+import { requireInstallation } from "./with-storage.ts";
 
 const STAGES = { embedding: "Reading the examples", fitting: "Training", testing: "Testing" };
 
@@ -93,6 +94,7 @@ async function loadInstallation(
     const { loadConfigFile } = await import("../shared/settings/load-config-file.ts");
     return { settings: loadConfigFile(flags.config, env.variables).settings, learned: [] };
   }
+  requireInstallation(env);
   const { loadLearnedExamples } = await import("../services/classifier/train-local.ts");
   return withRuntime(flags, async ({ db, settings }) => ({
     settings: settings.current().settings,

@@ -1,5 +1,5 @@
-import { writeFile } from "node:fs/promises";
-import { basename } from "node:path";
+import { access, constants, writeFile } from "node:fs/promises";
+import { basename, dirname } from "node:path";
 import { createInterface } from "node:readline/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { startBacktests } from "../services/backtest/main.ts";
@@ -36,44 +36,49 @@ export async function followBacktest(runtime: Runtime, flags: BacktestFlags): Pr
   if (flags.estimate && (flags.local || !runtime.env.model)) {
     throw new TriagedeskError("no_model", "No language model is in use, so a backtest costs nothing.");
   }
+  // Tried first, so that a wrong path does not come to light after minutes of work.
+  if (flags.report) await access(dirname(flags.report), constants.W_OK).catch(cannotWrite);
   const id = flags.resume ? await resumeLast(runtime, flags) : await begin(runtime, flags);
   const stopping = new AbortController();
   void stopRequested().then(() => stopping.abort());
-  const worker = startBacktests(runtime, (current) => openRehearsal(runtime, current), id);
-  try {
-    let backtest = await watch(runtime, id, stopping.signal);
-    if (backtest.phase === "estimated" && backtest.estimate) {
-      const { estimate, messages } = backtest;
-      const cost = `${estimate.model} would use about ${describeCost(estimate)}.`;
-      if (flags.estimate) return say(flags.json ? JSON.stringify({ id, messages, estimate }) : cost);
-      process.stderr.write(`${cost}\n`);
-      if (flags.yes || !process.stdin.isTTY || (await confirm())) {
-        await resumeBacktest(db, id);
-        backtest = await watch(runtime, id, stopping.signal);
-      }
+  // Each worker claims the backtest as it starts, ahead of a running service, whose settings may differ.
+  const work = async (): Promise<Backtest> => {
+    const worker = startBacktests(runtime, (current) => openRehearsal(runtime, current), id);
+    try {
+      const backtest = await watch(runtime, id, stopping.signal);
+      if (!["done", "estimated"].includes(backtest.phase)) await stopBacktest(db, id);
+      return backtest;
+    } finally {
+      await worker.stop();
     }
-    if (backtest.phase !== "done") {
-      await stopBacktest(db, id);
-      throw new TriagedeskError(
-        "stopped",
-        `${backtest.error ?? "Stopped."} To carry on, run this again with --resume.`,
-      );
+  };
+
+  let backtest = await work();
+  if (backtest.phase === "estimated" && backtest.estimate) {
+    const { estimate, messages } = backtest;
+    const cost = `${estimate.model} would use about ${describeCost(estimate)}.`;
+    if (flags.estimate) return say(flags.json ? JSON.stringify({ id, messages, estimate }) : cost);
+    process.stderr.write(`${cost}\n`);
+    if (flags.yes || !process.stdin.isTTY || (await confirm())) {
+      await resumeBacktest(db, id);
+      backtest = await work();
     }
-  } finally {
-    await worker.stop();
+  }
+  if (backtest.phase !== "done") {
+    throw new TriagedeskError(
+      "stopped",
+      `${backtest.error ?? "Stopped."}\nTo carry on: ${resumeCommand(flags)}`,
+    );
   }
 
   const report = await readReport(db, id);
   say(flags.json ? JSON.stringify({ id, ...report }) : asText(report));
   if (!flags.report) return;
-  await writeFile(flags.report, await renderReport(db, settings, id), { mode: 0o600 }).catch(
-    (error: unknown) => {
-      throw new TriagedeskError(
-        "bad_file",
-        `Cannot write the report: ${messageOf(error)}. The console can download it.`,
-      );
-    },
-  );
+  await writeFile(flags.report, await renderReport(db, settings, id), { mode: 0o600 }).catch(cannotWrite);
+}
+
+function cannotWrite(cause: unknown): never {
+  throw new TriagedeskError("bad_file", `Cannot write the report: ${messageOf(cause)}.`, { cause });
 }
 
 function begin({ db, settings }: Runtime, { mbox, mailbox, days, local }: BacktestFlags): Promise<number> {
@@ -85,6 +90,14 @@ function begin({ db, settings }: Runtime, { mbox, mailbox, days, local }: Backte
   }
   const file = mbox.map((path) => basename(path)).join(", ");
   return importMail(db, current, { ...request, file }, readMailFiles(mbox));
+}
+
+function resumeCommand({ config, data, report, json }: BacktestFlags): string {
+  const quote = (path: string): string => (/^[\w./:\\-]+$/.test(path) ? path : `"${path}"`);
+  const paths = Object.entries({ config, data, report }).flatMap(([name, path]) =>
+    path ? [`--${name} ${quote(path)}`] : [],
+  );
+  return ["triagedesk backtest --resume", ...paths, ...(json ? ["--json"] : [])].join(" ");
 }
 
 async function resumeLast({ db }: Runtime, { local }: BacktestFlags): Promise<number> {

@@ -18,6 +18,19 @@ export async function showReplay(
   const sections = Object.fromEntries(
     REPLAYED_SECTIONS.filter((name) => name in given).map((name) => [name, given[name]]),
   );
+  // Either would compare the present settings with themselves, and pass for a change that does no harm.
+  if (Object.keys(sections).length === 0 && !flags.model) {
+    throw new TriagedeskError(
+      "no_change",
+      `There is no change to replay. Give --model, or a file with any of: ${REPLAYED_SECTIONS.join(", ")}.`,
+    );
+  }
+  if (flags.useModel && !runtime.env.model) {
+    throw new TriagedeskError(
+      "no_model",
+      "No language model is configured. Set OPENAI_API_KEY or OPENAI_BASE_URL.",
+    );
+  }
   const replay = await replayChange(runtime, {
     sections,
     modelName: flags.model,
@@ -29,8 +42,8 @@ export async function showReplay(
 }
 
 function asText({ messages, before, after, better, worse }: Replay): string {
-  const guess = ({ category, confidence }: Replay["better"][number]["before"]): string =>
-    `${category} ${confidence.toFixed(2)}`;
+  const guess = ({ category, confidence, confident }: Replay["better"][number]["before"]): string =>
+    `${category} ${confidence.toFixed(2)}${confident ? " (confident)" : ""}`;
   const list = (title: string, changes: Replay["better"]): string[] => [
     "",
     `${title}: ${changes.length}`,

@@ -1,5 +1,6 @@
 import { loadBacktest, type Backtest } from "../../shared/backtest/backtest.ts";
 import { json } from "../../shared/database/database.ts";
+import { TriagedeskError } from "../../shared/errors.ts";
 import type { Runtime } from "../../shared/runtime.ts";
 import { estimateCost } from "./estimate-cost.ts";
 import { findGaps } from "./find-gaps.ts";
@@ -24,6 +25,13 @@ export async function runBacktest(
     await db.query("UPDATE backtests SET phase = $2 WHERE id = $1", [id, phase]);
   };
 
+  // The local classifier would answer for the rest, and the report would pass for the model's.
+  if (backtest.useModel && backtest.estimate && !env.model) {
+    throw new TriagedeskError(
+      "no_model",
+      "This backtest uses a language model, and none is configured. Set it again, or go on without it (--local).",
+    );
+  }
   if (backtest.phase === "reading") {
     await readMailbox(job);
     await enter("pairing");

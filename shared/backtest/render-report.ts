@@ -100,7 +100,7 @@ function precision({ overall, categories, threshold, target, unlabelled }: Accur
     const figures = rate.of > 0 ? [percent(rate.count / rate.of), describeInterval(rate)] : ["–", "–"];
     return [words(measured.category), measured.labelled, percent(rate.of / measured.labelled), ...figures];
   });
-  return html`${advice}${table([`At a threshold of ${threshold}`, "Labelled", "Coverage", "Precision", "95% interval"], rows)}`;
+  return html`${advice}${table([`At a threshold of ${pointAt(overall, threshold).threshold}`, "Labelled", "Coverage", "Precision", "95% interval"], rows)}`;
 }
 
 // prettier-ignore

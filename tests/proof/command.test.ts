@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { runCli, writeConfig } from "../support/cli.ts";
@@ -54,4 +54,13 @@ test("with nothing to read it says what to give", async () => {
     stdout: "",
     stderr: expect.stringContaining("No mailbox is connected"),
   });
+});
+
+test("a mistyped data folder is not taken for an installation with nothing in it", async () => {
+  const absent = join(data, "absent");
+  expect(await runCli(["replay", "--model", "other", "--data", absent])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("There is no installation"),
+  });
+  expect(existsSync(absent)).toBe(false);
 });
