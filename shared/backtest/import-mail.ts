@@ -3,7 +3,7 @@ import { TriagedeskError } from "../errors.ts";
 import { readOptionsFor } from "../settings/read-options.ts";
 import { findMailbox, type Settings } from "../settings/settings.ts";
 import { createBacktest, deleteBacktest, loadBacktest, type BacktestRequest } from "./backtest.ts";
-import { readPastMail, storePastMail, type PastMessage } from "./past-mail.ts";
+import { headOf, readPastMail, storePastMail, type PastMessage } from "./past-mail.ts";
 
 const BATCH = 100;
 
@@ -25,6 +25,7 @@ export async function importMail(
     const batch: PastMessage[] = [];
     let isMail = false;
     for await (const { raw } of messages) {
+      if (isDraftOrSpam(raw)) continue;
       const rows = await readPastMail(raw, options);
       isMail ||= rows.some(({ customer }) => customer !== "");
       batch.push(...rows.filter(({ receivedAt }) => !since || receivedAt >= since));
@@ -43,4 +44,10 @@ export async function importMail(
     await deleteBacktest(db, id);
     throw error;
   }
+}
+
+/** Google Takeout puts every folder in one file. A draft is no answer, and the Spam folder is never watched. */
+function isDraftOrSpam(raw: Buffer): boolean {
+  const labels = /^x-gmail-labels:(.*(?:\r?\n[ \t].*)*)/im.exec(headOf(raw))?.[1] ?? "";
+  return labels.split(",").some((label) => /^(?:drafts?|spam)$/i.test(label.trim()));
 }

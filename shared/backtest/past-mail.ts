@@ -68,7 +68,13 @@ export async function readPastMail(
 /** The reader takes all of Triagedesk's mail for automatic, but an agent may have written or approved it. */
 function isWrittenByPerson({ kind, ownMail }: Mail, raw: Buffer): boolean {
   if (!ownMail) return kind === "human" || kind === "bulk";
-  return !/^auto-submitted:/im.test(raw.toString("latin1", 0, raw.indexOf("\r\n\r\n") >>> 0));
+  return !/^auto-submitted:/im.test(headOf(raw));
+}
+
+/** An export's lines may end with a line feed alone. */
+export function headOf(raw: Buffer): string {
+  const ends = ["\n\r\n", "\n\n"].map((blank) => raw.indexOf(blank)).filter((at) => at >= 0);
+  return raw.toString("latin1", 0, Math.min(raw.length, ...ends));
 }
 
 /** A message that is already there, or whose customer has been erased, is left out. */

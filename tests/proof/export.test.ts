@@ -73,6 +73,10 @@ test("a model that is down stops the backtest, which can go on without it", asyn
   const id = await run(await imported(letters(messagesAbout("other", 10, "down")), true));
   await resumeBacktest(runtime.db, id);
   await expect(run(id)).rejects.toMatchObject({ code: "model_failed" });
+  const open: OpenRehearsal = (current) => openRehearsal(runtime, current);
+  await expect(runBacktest(runtime, id, open, new AbortController().signal)).rejects.toMatchObject({
+    code: "no_model",
+  });
   expect((await loadBacktest(runtime.db, id)).replayed).toBe(0);
   await resumeBacktest(runtime.db, id, false);
   expect(await readReport(runtime.db, await run(id))).toMatchObject({ messages: 10, model: { tokens: 0 } });
@@ -159,6 +163,26 @@ test("a message that is there twice counts once, an erased one not at all, and p
     [1, 2, 3, 4].map((place) => `c${place}@example.com`),
   );
   expect(second.nextCursor).toBeNull();
+});
+
+test("an export's drafts are no answers, and its spam folder is not replayed", async () => {
+  const letter = (id: string, labels: string) => ({
+    id: `<${id}@example.com>`,
+    subject: "Hello",
+    text: id,
+    at,
+    headers: { "X-Gmail-Labels": labels },
+  });
+  await imported([
+    fromCustomer("ana@example.com", letter("question", "Inbox,Spam reports")),
+    fromCustomer("bot@example.com", letter("offer", "Unread,Spam")),
+    fromTeam("ana@example.com", letter("unsent", "Archived,\r\n Drafts")),
+    fromTeam("ana@example.com", letter("answer", "Sent")),
+  ]);
+  expect(await runtime.db.query("SELECT text FROM past_messages ORDER BY id")).toEqual([
+    { text: "question" },
+    { text: "answer" },
+  ]);
 });
 
 test("a file that is not mail is refused, and leaves no backtest", async () => {
