@@ -37,6 +37,16 @@ export async function deliverNotices(runtime: Runtime): Promise<void> {
   await Promise.all([...targets].map(([key, target]) => deliverTo(runtime, key, target)));
 }
 
+/** A receiver that was taken out of the settings could never recover, and would be shown as broken for ever. */
+export async function forgetRemovedTargets({ db, settings }: Runtime): Promise<void> {
+  const kept = [...targetsOf(settings.current().settings).values()].map(componentOf);
+  await db.query("DELETE FROM health WHERE component LIKE 'webhook:%' AND component <> ALL ($1)", [kept]);
+}
+
+function componentOf({ url }: Target): string {
+  return `webhook:${new URL(url).host}`;
+}
+
 async function deliverTo({ db, env, log }: Runtime, key: string, target: Target): Promise<void> {
   for (let count = 0; count < BATCH; count++) {
     // Putting off the next try is also what keeps other replicas from this one.
@@ -56,7 +66,7 @@ async function deliverTo({ db, env, log }: Runtime, key: string, target: Target)
       await db.query("DELETE FROM notice_deliveries WHERE id = $1", [delivery.id]);
       await reportHealth(
         db,
-        `webhook:${new URL(target.url).host}`,
+        componentOf(target),
         problem && `A notice was given up after 18 hours of tries: ${problem}`,
       );
     } else {

@@ -1,12 +1,13 @@
 import { lockName, type Database } from "../database/database.ts";
 import { repeat, stopAll, type Stoppable } from "../repeat.ts";
 import type { Runtime } from "../runtime.ts";
-import { deliverNotices } from "./deliver-notices.ts";
+import { deliverNotices, forgetRemovedTargets } from "./deliver-notices.ts";
 
 export function startNotices(runtime: Runtime): Stoppable {
   const parts = [
     repeat("notices", 2000, runtime.log, () => deliverNotices(runtime)),
     repeat("overdue tickets", 60_000, runtime.log, () => noticeOverdueTickets(runtime.db)),
+    repeat("removed webhooks", 60_000, runtime.log, () => forgetRemovedTargets(runtime)),
   ];
   return { stop: () => stopAll(parts) };
 }

@@ -1,9 +1,9 @@
 import { text } from "node:stream/consumers";
 import { Webhook } from "standardwebhooks";
 import { expect, onTestFinished, test } from "vitest";
-import { reportHealth } from "../../shared/health.ts";
+import { listHealth, reportHealth } from "../../shared/health.ts";
 import { listen } from "../../shared/http/listen.ts";
-import { deliverNotices } from "../../shared/notices/deliver-notices.ts";
+import { deliverNotices, forgetRemovedTargets } from "../../shared/notices/deliver-notices.ts";
 import { noticeOverdueTickets } from "../../shared/notices/start-notices.ts";
 import { handOver } from "../../shared/tickets/hand-over.ts";
 import { aTicket } from "../support/builders.ts";
@@ -85,6 +85,20 @@ test("a webhook is signed, and retried under the same id until it is taken", asy
     type: "ticket.handed_over",
     data: { ticketId: ticket.id },
   });
+});
+
+test("a secret that could sign nothing is refused, and a removed webhook is no longer shown as broken", async () => {
+  const hook = (secret: string) =>
+    runtime.configure({ notifications: { webhooks: [{ url: "http://127.0.0.1:1/hook", secret }] } });
+  await expect(hook("whsec_mysecret1")).rejects.toThrow("base64");
+  await hook(SECRET);
+  for (const component of ["model", "webhook:127.0.0.1:1", "webhook:127.0.0.1:2"])
+    await reportHealth(runtime.db, component, "It is down.");
+  await forgetRemovedTargets(runtime);
+  expect((await listHealth(runtime.db)).map(({ component }) => component)).toEqual([
+    "model",
+    "webhook:127.0.0.1:1",
+  ]);
 });
 
 test("a subject cannot mention a Slack channel", async () => {

@@ -19,13 +19,19 @@ export const dueHoursSchema = z
   })
   .prefault({});
 
+/** Whole, padded base64: nothing can be signed with any other key. */
+const WEBHOOK_SECRET =
+  /^whsec_(?:[A-Za-z0-9+/]{4})+(?:[A-Za-z0-9+/][AQgw]==|[A-Za-z0-9+/]{2}[AEIMQUYcgkosw048]=)?$/;
+
 export const notificationsSchema = z
   .strictObject({
     webhooks: z
       .array(
         z.strictObject({
           url: httpUrlSchema,
-          secret: z.string().regex(/^whsec_[A-Za-z0-9+/]+={0,2}$/, "expected whsec_ and a base64 key"),
+          secret: z
+            .string()
+            .regex(WEBHOOK_SECRET, "expected whsec_ and a base64 key, as from: openssl rand -base64 24"),
         }),
       )
       .superRefine(uniqueBy("url"))
