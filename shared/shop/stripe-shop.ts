@@ -214,7 +214,7 @@ function explain(error: InstanceType<Stripe["errors"]["StripeError"]>): Error {
   if (status === 401) return refused("Stripe refused the key. Check shop.secretKey.");
   if (status === 403)
     return refused(
-      "The Stripe key lacks a permission. It needs to read customers and Checkout, and to write charges and subscriptions.",
+      "The Stripe key lacks a permission. It needs to read customers and Checkout, and to write charges, refunds and subscriptions.",
     );
   if (type === "StripeIdempotencyError")
     return badAnswer("Stripe has seen this request's key with other values.");

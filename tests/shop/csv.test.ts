@@ -86,6 +86,19 @@ test("a missing total is not passed off as nothing", () => {
   expect(order!.statusDoubt).toContain("no total");
 });
 
+test("an order that one column shows as sent and another as not is left to a person", () => {
+  const row = (number: number, statuses: string) => `${number},a@example.com,2026-01-02,${statuses}`;
+  const file = [
+    "Order,Email,Date,Status,Shipping status",
+    row(1, "Delivered,Unfulfilled"),
+    row(2, "Paid,Shipped"),
+  ];
+  expect(read(file.join("\n")).map(({ statusDoubt }) => statusDoubt)).toEqual([
+    "The export shows the order as both Unfulfilled and Delivered.",
+    undefined,
+  ]);
+});
+
 test("settings decide what is ambiguous", () => {
   expect(
     read(`${HEADER}\n1,a@example.com,01/02/2026,paid,1.234,USD,`, { dateOrder: "dmy", decimalMark: "," }),

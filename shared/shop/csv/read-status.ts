@@ -35,6 +35,10 @@ export function readStatus({
   const known = meaningOf(stated[0] ?? "") ?? "paid";
   if (unclear.length > 0)
     return { status: known, statusDoubt: `The export shows the order as ${unclear.join(" and ")}.` };
+  const isSent = (word: string): boolean => meaningOf(word) !== "paid";
+  // "Paid" and "Processing" may lag behind the parcel, but "unfulfilled" beside "shipped" is a contradiction.
+  if (fulfilment && status && !isSent(fulfilment) && isSent(status))
+    return { status: known, statusDoubt: `The export shows the order as both ${fulfilment} and ${status}.` };
   return stated.length > 0
     ? { status: known }
     : { status: known, statusDoubt: "The export does not say whether the order has shipped." };
