@@ -279,3 +279,12 @@ test("every figure equals one counted from what happened, and leads to those tic
     `triagedesk_stage_waiting{stage="route"} ${played.filter((s) => /processing|corrected/.test(s.fate)).length}\n`,
   );
 });
+
+test("the histogram of one category has that category's threshold", async () => {
+  await runtime.configure({ categories: [{ id: "refund", threshold: 0.95 }, { id: "bug" }] });
+  const thresholdOf = async (category?: string) =>
+    (await desk.admin.ok("getDashboard", { category })).threshold;
+  expect([await thresholdOf("refund"), await thresholdOf("bug"), await thresholdOf()]).toEqual([
+    0.95, 0.85, 0.85,
+  ]);
+});

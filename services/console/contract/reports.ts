@@ -15,7 +15,7 @@ export const reportRoutes = {
       timeZone: z.string().max(64).default("UTC").describe("Where days begin, such as Asia/Tokyo"),
     }),
     output: figuresSchema.extend({
-      threshold: z.number(),
+      threshold: z.number().describe("The chosen category's own, if it has one"),
       catchingUp: z.boolean().describe("Some recent changes are not counted yet"),
     }),
   }),

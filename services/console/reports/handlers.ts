@@ -1,6 +1,7 @@
 import { codeOf } from "../../../shared/errors.ts";
 import { listHealth } from "../../../shared/health.ts";
 import { readFigures } from "../../../shared/metrics/read-figures.ts";
+import { findCategory } from "../../../shared/settings/settings.ts";
 import type { reportRoutes } from "../contract/reports.ts";
 import { routes, type OutputOf } from "../contract/routes.ts";
 import { InputError } from "../http/answer-error.ts";
@@ -23,7 +24,8 @@ export const reportHandlers: Handlers<typeof reportRoutes> = {
       throw codeOf(error) === INVALID_PARAMETER ? unknownZone : error;
     });
     const catchingUp = !(await derived.catchUp());
-    const { threshold } = runtime.settings.current().settings;
+    const { settings } = runtime.settings.current();
+    const threshold = findCategory(settings, period.category ?? null)?.threshold ?? settings.threshold;
     return { ...(await readFigures(runtime.db, period, timeZone)), threshold, catchingUp };
   },
 
