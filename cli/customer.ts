@@ -33,13 +33,15 @@ async function exportOne(address: string, file: string, flags: Flags): Promise<v
   const { exportCustomer } = await import("../shared/privacy/export-customer.ts");
   const env = await environmentFor(flags);
   requireInstallation(env);
+  let found = "";
   await writeOutput(file, (output) =>
     withStorage(env, async (db) => {
+      found = describeHoldings(await countHoldings(db, address));
       await audit(db, OPERATOR, "customer.exported");
       await pipeline(exportCustomer(db, address), output);
     }),
   );
-  if (file !== "-") say(`Wrote ${file}.`);
+  if (file !== "-") say(`Wrote ${file}, with ${found}.`);
 }
 
 async function eraseOne(address: string, flags: Flags & { yes?: boolean }): Promise<void> {

@@ -21,6 +21,9 @@ describeWith(["initdb"], "the customer command, on PostgreSQL", () => {
 
     expect(await run("erase")).toMatchObject({ code: 1, stderr: expect.stringContaining("Add --yes") });
     expect(JSON.parse((await run("export")).stdout).tickets).toMatchObject([{ subject: "破損していました" }]);
+    const file = `${variables.TRIAGEDESK_CACHE}/mistyped.json`;
+    const mistyped = await runCli(["customer", "export", "tanka@example.com", file], variables);
+    expect(mistyped.stdout).toContain("with 0 tickets");
     expect((await run("erase", "--yes")).stdout).toContain("Erased 1 ticket, 1 message");
     expect(await columnsWith(storage.db, ["tanaka", "田中", "寝袋", "zipper"])).toEqual([]);
   });
