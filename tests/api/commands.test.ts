@@ -306,3 +306,11 @@ test("in a bulk command each ticket succeeds or fails alone", async () => {
   ]);
   expect((await reload(runtime, ticket)).state).toBe("closed");
 });
+
+test("a bulk command leaves alone a ticket that has moved on since it was listed", async () => {
+  const { step } = await reload(runtime, ticket);
+  const close = (seen) => ada.ok("bulk", { ids: [id], steps: { [id]: seen }, command: "close" });
+  expect((await close(step - 1)).items).toEqual([{ id, problem: expect.stringContaining("has moved on") }]);
+  expect((await reload(runtime, ticket)).state).toBe("review");
+  expect((await close(step)).items).toEqual([{ id, problem: null }]);
+});

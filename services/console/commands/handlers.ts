@@ -71,7 +71,7 @@ export const commandHandlers: Handlers<typeof commandRoutes> = {
     )(input, context);
   },
 
-  async bulk({ ids, command: name, category = "", ...assignment }, context) {
+  async bulk({ ids, steps, command: name, category = "", ...assignment }, context) {
     if (name === "recategorise" && !category) {
       throw new InputError([{ path: ["category"], message: "is required to recategorise" }]);
     }
@@ -86,7 +86,7 @@ export const commandHandlers: Handlers<typeof commandRoutes> = {
     const items: { id: number; problem: string | null }[] = [];
     for (const id of new Set(ids)) {
       try {
-        await runCommand(context, { id }, work);
+        await runCommand(context, { id, step: steps?.[id] }, work);
         items.push({ id, problem: null });
       } catch (error) {
         if (!(error instanceof TriagedeskError) || error instanceof InputError) throw error;

@@ -136,6 +136,10 @@ export const commandRoutes = {
     summary: "Give one command to many tickets. Each succeeds or fails alone",
     input: z.strictObject({
       ids: z.array(rowIdSchema).min(1).max(200),
+      steps: z
+        .record(z.string(), z.int())
+        .optional()
+        .describe("The step of each id as it was seen. A ticket that has moved on since is left unchanged"),
       command: z.enum(["close", "spam", "restore", "assign", "recategorise", "retry"]),
       category: idSchema.optional(),
       ...assignment,

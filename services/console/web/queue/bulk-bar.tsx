@@ -42,15 +42,17 @@ async function giveToAll(ids: number[], order: Order): Promise<number[]> {
 }
 
 export function BulkBar({
-  ids,
+  tickets,
   onDone,
 }: {
-  ids: number[];
+  tickets: { id: number; step: number }[];
   onDone: (stillSelected: number[]) => void;
 }): ReactNode {
   const { me } = useDesk();
   const [picking, setPicking] = useState<"assign" | "category" | null>(null);
-  const give = (order: Order): void => void giveToAll(ids, order).then(onDone, toastError);
+  const ids = tickets.map(({ id }) => id);
+  const steps = Object.fromEntries(tickets.map(({ id, step }) => [id, step]));
+  const give = (order: Order): void => void giveToAll(ids, { ...order, steps }).then(onDone, toastError);
   useShortcut("close", () => give({ command: "close" }));
   useShortcut("spam", () => give({ command: "spam" }));
   useShortcut("restore", () => give({ command: "restore" }));

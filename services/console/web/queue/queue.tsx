@@ -65,7 +65,9 @@ export function Queue(): ReactNode {
     <div className={openId ? "queue has-ticket" : "queue"}>
       <section className="queue-list" aria-label="Queue">
         <QueueHeader filter={filter} titled={!openId} />
-        {selected.length > 0 && <BulkBar ids={selected} onDone={setPicked} />}
+        {selected.length > 0 && (
+          <BulkBar tickets={tickets.filter(({ id }) => picked.includes(id))} onDone={setPicked} />
+        )}
         <div className="queue-scroll">
           <Loaded query={query}>
             {() =>
