@@ -6,11 +6,13 @@ import { createPgConfig } from "@electric-sql/pglite/node-postgres";
 import pg from "pg";
 import type { Pool } from "./database.ts";
 
+const WAL_SEGMENT = /pg_wal\/[\dA-F]{24}$/;
+
 type Statement = string | pg.QueryConfig;
 type Unlock = () => void;
 
 interface EmscriptenModule {
-  NODEFS: { stream_ops: { fsync(stream: { nfd?: number }): number } };
+  NODEFS: { stream_ops: { fsync(stream: { nfd?: number; path: string }): number } };
 }
 
 /**
@@ -27,13 +29,13 @@ export class EmbeddedPool extends EventEmitter implements Pool {
     super();
     this.setMaxListeners(0);
     this.#pglite = pglite;
-    this.#client = new pg.Client(createPgConfig(pglite) as pg.ClientConfig);
+    this.#client = new pg.Client(createPgConfig(inWholeStatements(pglite)) as pg.ClientConfig);
     this.#client.on("notification", (message) => {
       for (const listener of this.#listeners) listener.emit("notification", message);
     });
   }
 
-  static async open(folder: string, searchPath: string): Promise<EmbeddedPool> {
+  static async open(folder: string, session: Record<string, string>): Promise<EmbeddedPool> {
     // Stock PGlite never syncs: it starts with -F, and its file system has no fsync. The hook is internal,
     // so the version is pinned and a test counts the calls.
     const startParams = [
@@ -41,13 +43,14 @@ export class EmbeddedPool extends EventEmitter implements Pool {
       ...["fsync=on", "wal_sync_method=fsync"].flatMap((setting) => ["-c", setting]),
     ];
     const pglite = await PGlite.create(folder, { startParams });
-    (pglite.Module as unknown as EmscriptenModule).NODEFS.stream_ops.fsync = ({ nfd }) => {
-      if (nfd !== undefined) fs.fsyncSync(nfd);
+    (pglite.Module as unknown as EmscriptenModule).NODEFS.stream_ops.fsync = ({ nfd, path }) => {
+      // As PostgreSQL does on Linux, a commit does not wait for the log file's modification time.
+      if (nfd !== undefined) (WAL_SEGMENT.test(path) ? fs.fdatasyncSync : fs.fsyncSync)(nfd);
       return 0;
     };
     const pool = new EmbeddedPool(pglite);
     await pool.#client.connect();
-    await pool.query(`SET search_path TO ${searchPath}; SET TIME ZONE 'UTC'`);
+    await pool.query("SELECT set_config(key, value, false) FROM json_each_text($1)", [session]);
     return pool;
   }
 
@@ -112,4 +115,21 @@ export class EmbeddedPool extends EventEmitter implements Pool {
     await yieldToEventLoop();
     return unlock;
   }
+}
+
+/** Parse, Bind, Describe and Execute, which have no answer before a Sync. */
+const AWAIT_SYNC = Buffer.from("PBDE");
+
+/** The driver makes a call for each protocol message, and one call for them all is a quarter quicker. */
+function inWholeStatements(pglite: PGlite): PGlite {
+  const held: Uint8Array[] = [];
+  const front: Pick<PGlite, "waitReady" | "execProtocolStream"> = {
+    waitReady: pglite.waitReady,
+    async execProtocolStream(message, options) {
+      held.push(message);
+      if (AWAIT_SYNC.includes(message[0]!)) return [];
+      return pglite.execProtocolStream(Buffer.concat(held.splice(0)), options);
+    },
+  };
+  return front as PGlite;
 }

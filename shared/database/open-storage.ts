@@ -9,8 +9,14 @@ import { createDatabase, type Database, type Pool } from "./database.ts";
 import { lockDataFolder } from "./lock-data-folder.ts";
 import { migrate } from "./migrate.ts";
 
-// BullMQ's SQL is unqualified too.
-const SEARCH_PATH = "triagedesk,bullmq";
+const SESSION = {
+  // BullMQ's SQL is unqualified too.
+  search_path: "triagedesk,bullmq",
+  timezone: "UTC",
+  jit: "off",
+  // The default is for spinning disks. With it, a plan made while a table is small goes on reading all of it.
+  random_page_cost: "1.1",
+};
 const VACUUM_INTERVAL_MS = 60_000;
 
 export interface Storage extends Stoppable {
@@ -35,7 +41,9 @@ export async function openStorage(env: Environment, log: Log): Promise<Storage> 
 async function openPostgres(connectionString: string, log: Log): Promise<Storage> {
   const pool = new pg.Pool({
     connectionString,
-    options: `-c search_path=${SEARCH_PATH} -c timezone=UTC -c jit=off`,
+    options: Object.entries(SESSION)
+      .map(([name, value]) => `-c ${name}=${value}`)
+      .join(" "),
     max: 12,
     connectionTimeoutMillis: 20_000,
     keepAlive: true,
@@ -76,10 +84,10 @@ async function openEmbedded(dataDir: string, log: Log): Promise<Storage> {
     // Made aside and renamed, so that a first start that is cut short leaves no half-made database.
     const unfinished = `${folder}.new`;
     rmSync(unfinished, { recursive: true, force: true });
-    await (await EmbeddedPool.open(unfinished, SEARCH_PATH)).end();
+    await (await EmbeddedPool.open(unfinished, SESSION)).end();
     renameSync(unfinished, folder);
   }
-  const pool = await EmbeddedPool.open(folder, SEARCH_PATH);
+  const pool = await EmbeddedPool.open(folder, SESSION);
   const db = createDatabase(pool);
   const vacuuming = repeat("vacuum", VACUUM_INTERVAL_MS, log, () => vacuumChangedTables(db));
   return {

@@ -12,7 +12,11 @@ export interface Connection {
 
 export type Run = (connection: Connection, sql: string, parameters?: unknown[]) => Promise<QueryResult>;
 
-/** Names the statements that run often, so that each connection parses and plans them once. */
+/**
+ * Names the statements that run often, so that each connection parses and plans them once. A partial index is
+ * empty when such a plan is made, looks free, and is then read whole. So where a statement has a better index, it
+ * hides the partial one's condition in `IS NOT DISTINCT FROM` or `FILTER`.
+ */
 export function preparing(prefix: string): Run {
   const known = new Map<string, { name: string; runs: number }>();
   let named = 0;

@@ -1,6 +1,7 @@
 import { only, type Queryable } from "../database/database.ts";
 import { canonicalAddress } from "../mail/addresses.ts";
 import type { Message, Ticket } from "../tickets/ticket.ts";
+import type { Decision } from "./decision.ts";
 import { attachmentNames, type Inquiry } from "./inquiry.ts";
 
 const MAX_MESSAGES = 20;
@@ -17,31 +18,43 @@ type Facts = Pick<
   "askedForOrder" | "replyInDoubt" | "suppressed" | "automaticReplies" | "demotedCategories" | "tokensUsed"
 >;
 
+type Found = Facts & { thread: Entry[] };
+
+const READ = `SELECT
+  (SELECT coalesce(json_agg(newest ORDER BY id), '[]') FROM (
+     SELECT id, author, sender, authenticated, text, attachments, problems, received_at AS "receivedAt"
+     FROM messages WHERE ticket_id = $1 AND author <> 'machine' ORDER BY id DESC LIMIT ${MAX_MESSAGES}) newest) AS thread,
+  EXISTS (SELECT FROM replies WHERE ticket_id = $1 AND purpose = 'question' AND status = 'sent'
+          AND answers_message_id > $4) AS "askedForOrder",
+  EXISTS (SELECT FROM replies WHERE ticket_id = $1 AND status IN ('sending', 'uncertain')) AS "replyInDoubt",
+  EXISTS (SELECT FROM suppressed_addresses WHERE address = $2) AS suppressed,
+  (SELECT count(*) FILTER (WHERE approved_by IS NULL AND status IN ('sending', 'sent', 'uncertain'))
+   FROM replies WHERE recipient_key = $3 AND created_at > now() - interval '24 hours') AS "automaticReplies",
+  ARRAY (SELECT category FROM demoted_categories) AS "demotedCategories",
+  (SELECT coalesce(sum((data->>'inputTokens')::numeric + (data->>'outputTokens')::numeric), 0)
+   FROM events WHERE ticket_id = $1 AND type = 'model_call') AS "tokensUsed"`;
+
 export async function loadInquiry(db: Queryable, ticket: Ticket): Promise<Inquiry> {
-  const { thread, ...facts } = only(
-    await db.query<Facts & { thread: Entry[] }>(
-      `SELECT
-         (SELECT coalesce(json_agg(newest ORDER BY id), '[]') FROM (
-            SELECT id, author, sender, authenticated, text, attachments, problems, received_at AS "receivedAt"
-            FROM messages WHERE ticket_id = $1 AND author <> 'machine' ORDER BY id DESC LIMIT $5) newest) AS thread,
-         EXISTS (SELECT FROM replies WHERE ticket_id = $1 AND purpose = 'question' AND status = 'sent'
-                 AND answers_message_id > $4) AS asked_for_order,
-         EXISTS (SELECT FROM replies WHERE ticket_id = $1 AND status IN ('sending', 'uncertain')) AS reply_in_doubt,
-         EXISTS (SELECT FROM suppressed_addresses WHERE address = $2) AS suppressed,
-         (SELECT count(*) FROM replies WHERE recipient_key = $3 AND approved_by IS NULL
-          AND status IN ('sending', 'sent', 'uncertain') AND created_at > now() - interval '24 hours') AS automatic_replies,
-         ARRAY (SELECT category FROM demoted_categories) AS demoted_categories,
-         (SELECT coalesce(sum((data->>'inputTokens')::numeric + (data->>'outputTokens')::numeric), 0)
-          FROM events WHERE ticket_id = $1 AND type = 'model_call') AS tokens_used`,
-      [
-        ticket.id,
-        ticket.customer,
-        ticket.customer && canonicalAddress(ticket.customer),
-        ticket.answeredThrough,
-        MAX_MESSAGES,
-      ],
+  return (await loadWithDecision(db, ticket, null)).inquiry;
+}
+
+/** Both in one round trip, as each stage needs them. */
+export async function loadWithDecision(
+  db: Queryable,
+  ticket: Ticket,
+  decisionId: number | null,
+): Promise<{ inquiry: Inquiry; decision: Decision | null }> {
+  const { id, customer, answeredThrough } = ticket;
+  const { found, ...decision } = only(
+    await db.query<Decision & { found: Found }>(
+      `SELECT to_json(found) AS found, decisions.* FROM (${READ}) found LEFT JOIN decisions ON decisions.id = $5`,
+      [id, customer, customer && canonicalAddress(customer), answeredThrough, decisionId],
     ),
   );
+  return { inquiry: toInquiry(ticket, found), decision: decision.id === null ? null : decision };
+}
+
+function toInquiry(ticket: Ticket, { thread, ...facts }: Found): Inquiry {
   const fromCustomer = thread.filter(({ author }) => author === "customer");
   const unanswered = fromCustomer.filter(({ id }) => id > ticket.answeredThrough);
   // An agent may send an answered ticket through the stages again.

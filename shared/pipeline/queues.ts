@@ -1,6 +1,7 @@
 import { createPostgresBackend, Queue, runMigrations, Worker, type Job } from "bullmq";
 import { Redis } from "ioredis";
 import type { Pool } from "../database/database.ts";
+import { preparing } from "../database/prepare-statements.ts";
 import type { Environment } from "../environment.ts";
 import { messageOf, TriagedeskError } from "../errors.ts";
 import type { Log } from "../log.ts";
@@ -25,6 +26,8 @@ export interface Queues extends Stoppable {
 }
 
 const RETRY_MS = 1000;
+// On the database, each bulk add makes and drops two temporary tables, which costs as much as several single adds.
+const BULK_FROM_JOBS = 5;
 
 // The two backends differ in their constructors' arguments only.
 type Backend = [options: { connection: never }, factory: never];
@@ -33,8 +36,10 @@ type Backend = [options: { connection: never }, factory: never];
 export async function openQueues(env: Environment, pool: Pool, log: Log): Promise<Queues> {
   const redis = env.redisUrl ? await connectRedis(env.redisUrl, log) : null;
   if (!redis) await migrateQueueTables(pool);
+  if (!redis && !env.databaseUrl) await stopLoggingJobs(pool);
+  const database = withPreparedQueries(pool);
   const backend = (connection: Redis | undefined): Backend =>
-    [{ connection: connection ?? pool }, connection ? undefined : createPostgresBackend] as Backend;
+    [{ connection: connection ?? database }, connection ? undefined : createPostgresBackend] as Backend;
   const warn = (err: unknown): void => log.debug({ err }, "The queue reported an error");
 
   const queues = new Map<QueueName, Queue>();
@@ -57,13 +62,13 @@ export async function openQueues(env: Environment, pool: Pool, log: Log): Promis
       try {
         // A job that BullMQ retained could not be added again.
         const removal = { removeOnComplete: true, removeOnFail: true };
-        await queue(name).addBulk(
-          jobs.map(({ key, id, delayMs }) => ({
-            name,
-            data: { id },
-            opts: { jobId: key, delay: delayMs, ...removal },
-          })),
-        );
+        const entries = jobs.map(({ key, id, delayMs }) => ({
+          name,
+          data: { id },
+          opts: { jobId: key, delay: delayMs, ...removal },
+        }));
+        if (entries.length >= BULK_FROM_JOBS) await queue(name).addBulk(entries);
+        else await Promise.all(entries.map(({ data, opts }) => queue(name).add(name, data, opts)));
       } catch (err) {
         log.warn({ err, queue: name }, "Could not enqueue; the sweeper will");
       }
@@ -144,11 +149,30 @@ async function connectRedis(url: string, log: Log): Promise<{ producer: Redis; c
   return { producer, consumer };
 }
 
+/** The same pool, for BullMQ, which names none of its statements. */
+function withPreparedQueries(pool: Pool): Pool {
+  const run = preparing("queue");
+  const query = (sql: string, parameters?: unknown[]): Promise<unknown> => run(pool, sql, parameters);
+  return new Proxy(pool, {
+    get(target, key) {
+      const member: unknown = key === "query" ? query : Reflect.get(target, key);
+      return typeof member === "function" ? (member.bind(target) as unknown) : member;
+    },
+  });
+}
+
 async function migrateQueueTables(pool: Pool): Promise<void> {
   const client = await pool.connect();
   try {
     await runMigrations(client as Parameters<typeof runMigrations>[0]);
   } finally {
     client.release();
+  }
+}
+
+/** Jobs are not worth a disk sync each: a crash then empties the queues, and the sweeper fills them again. */
+async function stopLoggingJobs(pool: Pool): Promise<void> {
+  for (const table of ["job_log", "job_dependency", "job", "event"]) {
+    await pool.query(`ALTER TABLE bullmq.${table} SET UNLOGGED`);
   }
 }

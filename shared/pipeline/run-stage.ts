@@ -1,17 +1,16 @@
 import { randomUUID } from "node:crypto";
-import type { Queryable } from "../database/database.ts";
+import { json, type Queryable } from "../database/database.ts";
 import { messageOf, TriagedeskError } from "../errors.ts";
 import type { Runtime } from "../runtime.ts";
 import type { SettingsVersion } from "../settings/settings-store.ts";
 import { changeTicket, lockTicket } from "../tickets/change-ticket.ts";
-import { loadDecision } from "../tickets/decisions.ts";
 import { handOver } from "../tickets/hand-over.ts";
 import type { Stage, Ticket } from "../tickets/ticket.ts";
 import type { Decision } from "./decision.ts";
 import { enqueueTickets } from "./enqueue-tickets.ts";
 import type { Inquiry } from "./inquiry.ts";
-import { loadInquiry } from "./load-inquiry.ts";
-import { addEvents, Trace } from "./trace.ts";
+import { loadWithDecision } from "./load-inquiry.ts";
+import { addEvents, insertEventsFor, Trace } from "./trace.ts";
 
 /** Tries at one stage, crashes included, before the ticket goes to a person. */
 export const MAX_ATTEMPTS = 5;
@@ -59,7 +58,7 @@ export async function runStage(
     // The attempt is counted first, so that a message that kills the process is counted too.
     const [ticket] = await runtime.db.query<Ticket>(
       `UPDATE tickets SET lease = $3, leased_until = now() + $4 * interval '1 ms', attempts = attempts + 1
-       WHERE id = $1 AND stage = $2 AND run_at <= $5
+       WHERE id = $1 AND stage IS NOT DISTINCT FROM $2 AND run_at <= $5
          AND (leased_until IS NULL OR leased_until < now() AND ($6 OR attempts < ${SUSPECT_ATTEMPTS})) RETURNING *`,
       [ticketId, stage, lease, runtime.env.leaseMs, new Date(Date.now() + CLOCK_SLACK_MS), suspectsToo],
     );
@@ -74,7 +73,7 @@ export async function runStage(
   if (await attempt(false)) return;
 
   const abandoned = await runtime.db.query(
-    "SELECT FROM tickets WHERE id = $1 AND stage = $2 AND leased_until < now()",
+    "SELECT FROM tickets WHERE id = $1 AND stage IS NOT DISTINCT FROM $2 AND leased_until < now()",
     [ticketId, stage],
   );
   if (abandoned.length === 0) return;
@@ -105,19 +104,19 @@ async function workOn(
 
   const trace = new Trace();
   const release = async (tx: Queryable): Promise<Ticket | undefined> => {
-    const sql =
-      "UPDATE tickets SET lease = NULL, leased_until = NULL WHERE id = $1 AND lease = $2 RETURNING *";
-    return (await tx.query<Ticket>(sql, [ticketId, lease]))[0];
+    const sql = `WITH held AS (
+        UPDATE tickets SET lease = NULL, leased_until = NULL WHERE id = $1 AND lease = $3 RETURNING *),
+      traced AS (${insertEventsFor("held")}) SELECT * FROM held`;
+    return (await tx.query<Ticket>(sql, [ticketId, json(trace.events), lease]))[0];
   };
   const finish = async (commit: Commit | null): Promise<Ticket | null> => {
     if (!commit && trace.events.length === 0) return (await release(db)) ?? null;
     return db.transaction(async (tx) => {
+      const traced = trace.events.length;
       const held = await release(tx);
       const now = held ?? (await lockTicket(tx, ticketId));
-      const traced = trace.events.length;
-      await addEvents(tx, ticketId, trace.events);
       const next = commit && held?.step === ticket.step ? await commit(tx, held) : now;
-      await addEvents(tx, ticketId, trace.events.slice(traced));
+      await addEvents(tx, ticketId, trace.events.slice(held ? traced : 0));
       return next;
     });
   };
@@ -127,8 +126,11 @@ async function workOn(
     if (ticket.attempts > MAX_ATTEMPTS) {
       throw new TriagedeskError("crashed", "the process stopped each time that it took this ticket.");
     }
-    const inquiry = await loadInquiry(db, ticket);
-    const decision = stage === "classify" ? null : await loadDecision(db, ticket.decisionId);
+    const { inquiry, decision } = await loadWithDecision(
+      db,
+      ticket,
+      stage === "classify" ? null : ticket.decisionId,
+    );
     trace.tokensUsed = inquiry.tokensUsed;
     next = await finish(await handler({ ...runtime.settings.current(), ticket, inquiry, decision, trace }));
     const level = next?.stage ? "debug" : "info";

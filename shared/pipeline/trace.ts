@@ -51,11 +51,12 @@ export class Trace {
 }
 
 export async function addEvents(tx: Queryable, ticketId: number, events: TraceEvent[]): Promise<void> {
-  if (events.length === 0) return;
-  await tx.query(
-    `INSERT INTO events (ticket_id, type, actor, data)
-     SELECT id, event->>'type', event->>'actor', event->'data'
-     FROM tickets, jsonb_array_elements($2) WITH ORDINALITY AS list (event, position) WHERE id = $1 ORDER BY position`,
-    [ticketId, json(events)],
-  );
+  if (events.length > 0) await tx.query(insertEventsFor("tickets"), [ticketId, json(events)]);
+}
+
+/** The statement that adds the events in $2 to the ticket $1, if `relation` has it. */
+export function insertEventsFor(relation: string): string {
+  return `INSERT INTO events (ticket_id, type, actor, data)
+    SELECT id, event->>'type', event->>'actor', event->'data'
+    FROM ${relation}, jsonb_array_elements($2) WITH ORDINALITY AS list (event, position) WHERE id = $1 ORDER BY position`;
 }

@@ -22,13 +22,21 @@ export function toDecimal(minor: number, currency: string): string {
   return toMajor(minor, currency).toFixed(decimalsOf(currency));
 }
 
+// Making one takes far longer than using it.
+const formats = new Map<string, Intl.NumberFormat>();
+
 /** Such as "$49.90" or "¥1,200". */
 export function formatMoney(minor: number, currency: string, locale = "en"): string {
   const digits = decimalsOf(currency);
-  return new Intl.NumberFormat(locale, {
-    style: "currency",
-    currency,
-    minimumFractionDigits: digits,
-    maximumFractionDigits: digits,
-  }).format(toMajor(minor, currency));
+  const key = `${locale} ${currency}`;
+  const format =
+    formats.get(key) ??
+    new Intl.NumberFormat(locale, {
+      style: "currency",
+      currency,
+      minimumFractionDigits: digits,
+      maximumFractionDigits: digits,
+    });
+  formats.set(key, format);
+  return format.format(toMajor(minor, currency));
 }

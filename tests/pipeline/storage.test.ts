@@ -4,6 +4,8 @@ import { migrate } from "../../shared/database/migrate.ts";
 import { openStorage } from "../../shared/database/open-storage.ts";
 import { readEnvironment } from "../../shared/environment.ts";
 import { createLog } from "../../shared/log.ts";
+import { loadInquiry } from "../../shared/pipeline/load-inquiry.ts";
+import { runStage } from "../../shared/pipeline/run-stage.ts";
 import { createSecrets } from "../../shared/secrets.ts";
 import { openSettingsStore } from "../../shared/settings/settings-store.ts";
 import { aTicket, reload } from "../support/builders.ts";
@@ -14,7 +16,7 @@ import { useRuntime } from "../support/runtime.ts";
 const runtime = useRuntime();
 
 test("an embedded commit is synced to disk", async () => {
-  const fsync = vi.spyOn(fs, "fsyncSync");
+  const fsync = vi.spyOn(fs, "fdatasyncSync");
   await aTicket(runtime);
   expect(fsync).toHaveBeenCalled();
   fsync.mockRestore();
@@ -96,4 +98,21 @@ test("a prepared statement works again after a migration changes its columns", a
   await db.query("ALTER TABLE scratch ADD COLUMN second_value integer DEFAULT 2");
   await expect(read()).rejects.toThrow("cached plan");
   expect(await read()).toEqual([{ firstValue: 1, secondValue: 2 }]);
+});
+
+test("plans made on a new database read no index whole for one ticket", async () => {
+  const { db } = runtime;
+  const ticket = await aTicket(runtime);
+  const scans = async () => {
+    await db.query("SELECT pg_stat_force_next_flush()");
+    return db.query(`SELECT idx_scan FROM pg_stat_user_indexes
+      WHERE indexrelname IN ('tickets_unfinished', 'one_automatic_reply_a_message') ORDER BY indexrelname`);
+  };
+  const before = await scans();
+  for (let run = 0; run < 20; run++) {
+    await loadInquiry(db, ticket);
+    await runStage(runtime, "send", ticket.id, async () => null);
+  }
+  expect(before).toHaveLength(2);
+  expect(await scans()).toEqual(before);
 });

@@ -44,7 +44,7 @@ function unprovenFigures({ text, cited, language }: Body, finding: Finding, own:
     (locale) => factsOf(finding, locale),
   );
   const proven = new Set(
-    [...valuesOf(facts), ...passages, ...own]
+    [...new Set([...valuesOf(facts), ...passages, ...own])]
       .flatMap(findFigures)
       .flatMap(({ key, implies }) => [key, ...implies]),
   );

@@ -111,6 +111,8 @@ export function findFigures(text: string): Figure[] {
     .replace(/^ {0,8}\d\d?(?:[.)] |、)/gm, (marker) => " ".repeat(marker.length));
   const figures: Figure[] = [];
   for (const [kind, expression, keysOf] of READERS) {
+    // `matchAll` would copy the expression, which costs more than the search.
+    if (rest.search(expression) < 0) continue;
     for (const { 0: whole, index, groups = {} } of rest.matchAll(expression)) {
       const [key = "", ...implies] = keysOf(groups, whole);
       figures.push({ start: index, end: index + whole.length, kind, key, implies });

@@ -42,7 +42,8 @@ export function claimReply(
       return false;
     }
     const claimed = await tx.query(
-      "UPDATE replies SET status = 'sending', started_at = clock_timestamp() WHERE id = $1 AND status = 'queued' RETURNING id",
+      `UPDATE replies SET status = 'sending', started_at = clock_timestamp()
+       WHERE id = $1 AND status IS NOT DISTINCT FROM 'queued' RETURNING id`,
       [reply.id],
     );
     return claimed.length > 0;

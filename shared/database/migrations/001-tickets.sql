@@ -118,7 +118,7 @@ CREATE TABLE decisions (
   true_category text,
   created_at timestamptz NOT NULL DEFAULT now()
 );
-CREATE INDEX decisions_by_ticket ON decisions (ticket_id);
+CREATE INDEX decisions_by_ticket ON decisions (ticket_id, id);
 
 -- A change outside Triagedesk, recorded as intended before the call is made.
 CREATE TABLE actions (
