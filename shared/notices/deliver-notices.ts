@@ -9,6 +9,7 @@ const TIMEOUT_MS = 10_000;
 const BATCH = 20;
 /** The wait after each failed try: about 18 hours in all. */
 const RETRY_SECONDS = [5, 30, 300, 1800, 7200, 18_000, 36_000];
+const TRIES_UNTIL_SHOWN = 3;
 
 interface Delivery {
   id: string;
@@ -74,6 +75,13 @@ async function deliverTo({ db, env, log }: Runtime, key: string, target: Target)
         "UPDATE notice_deliveries SET next_attempt_at = now() + $2 * interval '1 second' WHERE id = $1",
         [delivery.id, waitSeconds],
       );
+      if (delivery.attempts >= TRIES_UNTIL_SHOWN) {
+        await reportHealth(
+          db,
+          componentOf(target),
+          `Notices are not arriving, and will be tried again: ${problem}`,
+        );
+      }
     }
     if (problem !== null)
       return log.warn({ problem, attempt: delivery.attempts }, "A notice was not delivered");

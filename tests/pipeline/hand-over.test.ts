@@ -87,6 +87,19 @@ test("a webhook is signed, and retried under the same id until it is taken", asy
   });
 });
 
+test("a receiver shows as broken from its third failure until it takes the notice", async () => {
+  const receiver = await startReceiver([500, 500, 500]);
+  await runtime.configure({ notifications: { webhooks: [{ url: receiver.url, secret: SECRET }] } });
+  await handOverOne();
+  const broken = [];
+  for (let round = 0; round < 4; round++) {
+    await deliverNotices(runtime);
+    await runtime.db.query("UPDATE notice_deliveries SET next_attempt_at = now()");
+    broken.push((await listHealth(runtime.db)).some(({ ok }) => !ok));
+  }
+  expect(broken).toEqual([false, false, true, false]);
+});
+
 test("a secret that could sign nothing is refused, and a removed webhook is no longer shown as broken", async () => {
   const hook = (secret: string) =>
     runtime.configure({ notifications: { webhooks: [{ url: "http://127.0.0.1:1/hook", secret }] } });
