@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { readEnvironment } from "../shared/environment.ts";
 import { classifiedAs, startModelServer, type ModelAnswer } from "../tests/support/model-server.ts";
+import { duringBacktest } from "./speed/during-backtest.ts";
 import { measureBurst, measureIdleLatencyMs } from "./speed/measure.ts";
 import { floor, product, type StartSubject } from "./speed/subjects.ts";
 
@@ -46,7 +47,11 @@ async function throughput(): Promise<void> {
 
 async function latency(): Promise<void> {
   console.log(`\nArrival to reply when idle, p95 of ${IDLE_MESSAGES}`);
-  for (const [name, start] of subjects.toSpliced(1, 1)) {
+  const busy = storages.map((storage): [string, StartSubject] => [
+    `${storage}, backtest`,
+    duringBacktest((variables) => product(storage, flags.encoder, variables)),
+  ]);
+  for (const [name, start] of [...subjects.toSpliced(1, 1), ...busy]) {
     console.log(`${name.padEnd(18)} ${Math.round(await measureIdleLatencyMs(start, IDLE_MESSAGES))} ms`);
   }
 }

@@ -13,6 +13,8 @@ const ENCODER_TIMEOUT_MS = 900_000;
 /** What is being measured, started and ready for mail. */
 export interface Subject {
   processes: { name: string; pid: number }[];
+  /** The console's address. The floor has none. */
+  url?: string | undefined;
   stop(): Promise<void>;
 }
 
@@ -56,12 +58,13 @@ export function product(
         ...startCli(["start", "--config", config, "--data", data, "--port", "0", ...only], env),
       };
     });
-    await Promise.all(started.map((each) => each.ready()));
+    const urls = await Promise.all(started.map((each) => each.ready()));
     const usesEncoder = (): boolean =>
       started.some(({ output }) => /"encoder":.*Trained/.test(output.stderr));
     if (encoder !== "none") await until("the encoder", usesEncoder, ENCODER_TIMEOUT_MS);
     return {
       processes: started.map(({ name, child }) => ({ name, pid: child.pid! })),
+      url: urls[started.findIndex(({ name }) => name === "console" || name === "all")],
       async stop() {
         await Promise.all(started.map((each) => each.stop()));
         await Promise.all(servers.map((server) => server.stop()));
