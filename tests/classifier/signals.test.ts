@@ -187,6 +187,9 @@ test.each([
   ["legalThreat", "Send it or I will sue."],
   ["legalThreat", "The district court can settle this."],
   ["legalThreat", "再不处理我就起诉你们"],
+  ["legalThreat", "再不发货我就打12315"],
+  ["legalThreat", "订单1001，１２３１５见"],
+  ["legalThreat", "我们315见"],
   ["legalThreat", "法的措置を検討します。"],
   ["chargeback", "I'll dispute the charge with my bank."],
   ["chargeback", "我会向银行申请拒付"],
@@ -253,4 +256,19 @@ test("a word that the rules do not know, in or after the request, withholds the 
     }),
     { seed: 1 },
   );
+});
+
+test.each([
+  "注文112315はいつ届きますか。",
+  "订单12315发货了吗？",
+  "订单号：12315，发货了吗？",
+  "Where is order 315?",
+  "Where is #12315?",
+  "Tracking 1Z315AA1 shows nothing.",
+  "我的手机13912315000收不到验证码",
+  "My number is 555-315-0100.",
+  "I paid $315, or 315.00 with tax.",
+  "我付了315元",
+])("a number that only looks like the consumer hotline is no threat: %s", (text) => {
+  expect(raised(text)).toEqual([]);
 });

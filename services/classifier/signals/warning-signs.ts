@@ -15,9 +15,11 @@ export const CALL_FOR_HUMAN = anyOf(
 
 export const LEGAL_THREAT = anyOf(
   /\b(?:barrister|watchdog|counsel|legal(?:ly)?|illegal|unlawful|tribunal|arbitration|authorities|breach of contract|citizens advice|(?:file|lodge|filing|formal)(?: an?)? (?:complaint|claim))\b/,
-  /(?<![\d#单單号號])315(?!\d)|曝光|[违違]法|仲裁|通報|訴訟|違法|慰謝料|法律|しかるべき|然るべき/,
+  // China's consumer hotline and rights day, unless they are an order number, an amount or part of a longer number.
+  /(?<![\w#$¥€£]|\d[-.]|(?:[单單号號]|注文|order(?: number| no\.?)?)[ :]{0,2})(?:12)?315(?![\w元円]|[-.]\d)/,
+  /曝光|[违違]法|仲裁|通報|訴訟|違法|慰謝料|法律|しかるべき|然るべき/,
   /\b(?:lawyers?|attorneys?|solicitors?|lawsuit|litigation|suing|legal (?:action|steps|proceedings|advice|counsel|team|notice|rights|department)|small claims|(?:to|in|the|a) (?:[a-z']+ )?courts?|magistrates?|judge|summons|trading standards|ombudsman|consumer (?:protection|rights)|better business bureau|BBB|FTC|police|regulator|report(?:ing)? (?:you|your company))\b|\b(?:will|to|'ll|gonna|may|might|or) sue\b|\bsue (?:you|your)\b/,
-  /律师|律師|起诉|起訴|诉讼|訴訟|法院|法庭|法律|提告|告你|消协|消協|消保|消基会|消基會|消费者协会|12315|工商局|市场监管|报警(?!器)|報警(?!器)|举报|檢舉|维权/,
+  /律师|律師|起诉|起訴|诉讼|訴訟|法院|法庭|法律|提告|告你|消协|消協|消保|消基会|消基會|消费者协会|工商局|市场监管|报警(?!器)|報警(?!器)|举报|檢舉|维权/,
   /弁護士|法的|訴え|提訴|告訴(?:し|する|を)|裁判|消費者?(?:生活)?センター|消費者庁|国民生活センター|警察|内容証明|損害賠償/,
 );
 
