@@ -51,6 +51,8 @@ export interface Customers {
   write(count: number): Promise<void>;
   /** A new customer with one order writes in. */
   writeNew(wants: Want): Promise<Customer>;
+  /** The customer asks again, in the same thread. */
+  followUp(customer: Customer): Promise<void>;
 }
 
 export function inviteCustomers(world: OutsideWorld, chance: Chance): Customers {
@@ -90,7 +92,10 @@ export function inviteCustomers(world: OutsideWorld, chance: Chance): Customers 
       .slice(-RECENT_CUSTOMERS);
     if (recent.length === 0) return writeNew(wants);
     const customer = chance.pick(recent);
-    if (wants === "refund") return send(customer, "Second request");
+    return wants === "refund" ? send(customer, "Second request") : followUp(customer);
+  }
+
+  function followUp(customer: Customer): Promise<void> {
     const [first] = customer.messageIds;
     const answer = world.smtp.received.find(({ mail }) => mail.inReplyTo === first);
     return send(customer, `Re: ${wordsOf.get(customer)![0]}`, answer?.mail.messageId ?? first);
@@ -99,6 +104,7 @@ export function inviteCustomers(world: OutsideWorld, chance: Chance): Customers 
   return {
     all,
     writeNew,
+    followUp,
     async write(count) {
       const opening: Customer[] = [];
       for (let index = 0; index < count; index++) {

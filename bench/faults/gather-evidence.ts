@@ -1,5 +1,6 @@
 import type { LedgerEntry } from "../../demo/sample-shop.ts";
 import type { TicketDetail, TicketSummary } from "../../services/console/contract/tickets.ts";
+import type { Reason } from "../../shared/pipeline/decision.ts";
 import type { Customer } from "./customers.ts";
 import type { Scene } from "./scene.ts";
 
@@ -13,6 +14,11 @@ export interface SeenReply {
   text: string;
 }
 
+export interface SeenTicket extends TicketDetail {
+  /** The codes of the reasons that first brought it to review. A later message replaces those on the ticket. */
+  handedOverFor: string[];
+}
+
 /** All that can be seen of one customer from outside the product. */
 export interface Case extends Customer {
   /** Those of the customer's Message-IDs that are still in the mailbox. */
@@ -20,7 +26,7 @@ export interface Case extends Customer {
   replies: SeenReply[];
   refunds: (LedgerEntry & { repliesBefore: number })[];
   /** As the API shows them to an agent. */
-  tickets: TicketDetail[];
+  tickets: SeenTicket[];
   troubled: boolean;
 }
 
@@ -66,7 +72,7 @@ export async function gatherEvidence(scene: Scene): Promise<Evidence> {
   };
 }
 
-async function readTickets({ product }: Scene): Promise<TicketDetail[]> {
+async function readTickets({ product }: Scene): Promise<SeenTicket[]> {
   const ids: number[] = [];
   for (let cursor: string | null = ""; cursor !== null;) {
     const page: { items: TicketSummary[]; nextCursor: string | null } = await product.api(
@@ -75,10 +81,18 @@ async function readTickets({ product }: Scene): Promise<TicketDetail[]> {
     ids.push(...page.items.map(({ id }) => id));
     cursor = page.nextCursor;
   }
-  const tickets: TicketDetail[] = [];
+  const tickets: SeenTicket[] = [];
   while (ids.length > 0) {
-    const read = ids.splice(0, AT_ONCE).map((id) => product.api<TicketDetail>(`/tickets/${id}`));
+    const read = ids.splice(0, AT_ONCE).map((id) => readTicket(product, id));
     tickets.push(...(await Promise.all(read)));
   }
   return tickets;
+}
+
+async function readTicket(product: Scene["product"], id: number): Promise<SeenTicket> {
+  const ticket = await product.api<TicketDetail>(`/tickets/${id}`);
+  if (ticket.state !== "review") return { ...ticket, handedOverFor: [] };
+  const trace = await product.api<{ items: TicketDetail["activity"] }>(`/tickets/${id}/events`);
+  const reasons = trace.items.find(({ type }) => type === "handed_over")?.data.reasons ?? [];
+  return { ...ticket, handedOverFor: (reasons as Reason[]).map(({ code }) => code) };
 }

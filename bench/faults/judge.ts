@@ -86,7 +86,8 @@ function judgeCase(each: Case): Breach[] {
     ["needless hand-over", wants !== "unclear" && !isAnswered(each) && inState("review") && !excuseFor(each)],
   ];
   const shown = tickets.map(
-    ({ id, state, stage, reasons }) => `#${id} ${state} ${stage ?? reasons.join(" ")}`,
+    ({ id, state, stage, reasons, handedOverFor }) =>
+      `#${id} ${state} ${stage ?? reasons.join(" ")} [${handedOverFor.join()}]`,
   );
   const detail = `${order.email} (${wants}, wrote ${messageIds.length}, stored ${stored.length}): ${shown.join("; ") || "no ticket"}`;
   const kinds = new Set(checks.filter(([, broken]) => broken).map(([kind]) => kind));
@@ -112,7 +113,7 @@ function isUncertain({ tickets }: Case): boolean {
 function excuseFor(each: Case): Excuse | null {
   if (isUncertain(each)) return "delivery uncertain";
   if (each.troubled) return "shop failed or model lied";
-  if (each.tickets.some(({ reasonCodes }) => reasonCodes.includes("not_reviewed")))
+  if (each.tickets.some(({ handedOverFor }) => handedOverFor.includes("not_reviewed")))
     return "model down at review";
   if (each.refunds.some(({ status }) => status === "failed")) return "refund refused";
   // Two lookups that are read together still get an answer. One that follows its answer goes to a person.
