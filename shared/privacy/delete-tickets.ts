@@ -12,6 +12,8 @@ import { refuseMail } from "../intake/refuse-mail.ts";
 export async function deleteTickets(tx: Queryable, ids: number[]): Promise<number> {
   await deleteMail(tx, "messages", "ticket_id = ANY ($1)", [ids]);
   await forgetActions(tx, "ticket_id = ANY ($1)", [ids]);
+  // Left to the two foreign keys, this fails if the ticket's is cleared first, and a restore can reorder them.
+  await tx.query("UPDATE actions SET ticket_id = NULL, decision_id = NULL WHERE ticket_id = ANY ($1)", [ids]);
   const examples = await tx.query("DELETE FROM examples WHERE ticket_id = ANY ($1) RETURNING id", [ids]);
   await tx.query("DELETE FROM tickets WHERE id = ANY ($1)", [ids]);
   return examples.length;
