@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { InvalidArgumentError, type Command } from "commander";
 import { configOption, dataOption, environmentFor, portOption, type Flags } from "./flags.ts";
 import { SERVICE_NAMES, type ServiceName } from "./service-names.ts";
@@ -23,6 +24,8 @@ function parseServiceNames(list: string): ServiceName[] {
 }
 
 async function start(flags: Flags & { only?: ServiceName[] }): Promise<void> {
+  // On a large machine V8 lets garbage grow to four times the live heap, so memory would rise with a backlog.
+  setFlagsFromString("--heap-growing-percent=50");
   const stopping = stopRequested();
   const env = await environmentFor(flags);
   const { loadConfigFile } = await import("../shared/settings/load-config-file.ts");
