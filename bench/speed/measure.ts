@@ -9,6 +9,7 @@ import type { StartSubject, Subject } from "./subjects.ts";
 const TIMEOUT_MS = 3_600_000;
 const QUIET_MS = 60_000;
 const FIRST_ORDER = 100_000;
+const STAGED_AT_ONCE = 250;
 const QUESTIONS = [
   ["My order", "Hello,\n\nWhere is my order NUMBER?\n\nThanks,\nSam"],
   [
@@ -32,8 +33,7 @@ export interface Burst {
 export function measureBurst(start: StartSubject, count: number): Promise<Burst> {
   return withSubject(start, async (world, subject, repliedAt) => {
     const imap = await world.dovecot.client();
-    await imap.mailboxCreate("Staged");
-    for (let index = 0; index < count; index++) await imap.append("Staged", await question(world, index));
+    await stage(world, count);
     await imap.mailboxOpen("Staged");
     await imap.messageCopy("1:*", "INBOX");
     const arrivedAt = performance.now();
@@ -91,6 +91,22 @@ async function withSubject<Result>(
   } finally {
     await subject.stop();
     await world.stop();
+  }
+}
+
+/** Fills the folder `Staged` by way of small ones, as Dovecot reads a whole Maildir at each append. */
+async function stage(world: OutsideWorld, count: number): Promise<void> {
+  const imap = await world.dovecot.client();
+  await imap.mailboxCreate("Staged");
+  for (let start = 0; start < count; start += STAGED_AT_ONCE) {
+    const { path } = await imap.mailboxCreate(`From ${start}`);
+    for (let index = start; index < Math.min(count, start + STAGED_AT_ONCE); index++) {
+      await imap.append(path, await question(world, index));
+    }
+    await imap.mailboxOpen(path);
+    await imap.messageCopy("1:*", "Staged");
+    await imap.mailboxClose();
+    await imap.mailboxDelete(path);
   }
 }
 
