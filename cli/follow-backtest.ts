@@ -103,7 +103,8 @@ function resumeCommand({ config, data, report, json }: BacktestFlags): string {
 async function resumeLast({ db }: Runtime, { local }: BacktestFlags): Promise<number> {
   const last = (await listBacktests(db)).find(({ phase }) => phase !== "done" && phase !== "importing");
   if (!last) throw new TriagedeskError("not_found", "There is no unfinished backtest to resume.");
-  await resumeBacktest(db, last.id, !local);
+  // A cost that is only estimated has still to be accepted.
+  if (local || last.phase !== "estimated") await resumeBacktest(db, last.id, !local);
   return last.id;
 }
 

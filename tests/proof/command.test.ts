@@ -1,8 +1,9 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { runCli, writeConfig } from "../support/cli.ts";
 import { makeDataFolder } from "../support/data-folder.ts";
+import { classifiedAs, startModelServer } from "../support/model-server.ts";
 import { aHistory, asMbox, SUPPORT } from "./past-mail.ts";
 import { SMALL_CATEGORIES } from "./small-desk.ts";
 
@@ -46,6 +47,20 @@ test("exports give one JSON object and a report, with no mailbox connected", asy
     wouldReview: expect.any(Number),
   });
   expect(readFileSync(report, "utf8")).toContain("We have looked into this for customer 0.");
+});
+
+test("resuming a backtest that was only estimated states the cost before it is spent", async () => {
+  const server = await startModelServer();
+  onTestFinished(() => server.close());
+  server.on("classify", classifiedAs("bug"));
+  const file = join(data, "estimated");
+  writeFileSync(file, asMbox(aHistory(2).inbox.map(({ raw }) => raw)));
+  const estimated = await runCli(["backtest", ...flags, "--estimate", "--mbox", file], server.env);
+  expect(estimated.stdout).toContain("would use about");
+  expect(await runCli(["backtest", ...flags, "--resume"], server.env)).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining(estimated.stdout),
+  });
 });
 
 test("with nothing to read it says what to give", async () => {
