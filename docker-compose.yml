@@ -8,18 +8,11 @@ x-service: &service
   depends_on:
     postgres: { condition: service_healthy }
     redis: { condition: service_healthy }
+  env_file: .env
   environment:
     DATABASE_URL: postgres://triagedesk:${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env}@postgres:5432/triagedesk
     REDIS_URL: redis://:${REDIS_PASSWORD:?set REDIS_PASSWORD in .env}@redis:6379
     TRIAGEDESK_SECRET_KEY: ${TRIAGEDESK_SECRET_KEY:?set TRIAGEDESK_SECRET_KEY in .env}
-    TRIAGEDESK_API_TOKEN: ${TRIAGEDESK_API_TOKEN:-}
-    TRIAGEDESK_PUBLIC_URL: ${TRIAGEDESK_PUBLIC_URL:-}
-    TRIAGEDESK_CONCURRENCY: ${TRIAGEDESK_CONCURRENCY:-}
-    TRIAGEDESK_LOG_LEVEL: ${TRIAGEDESK_LOG_LEVEL:-}
-    OPENAI_API_KEY: ${OPENAI_API_KEY:-}
-    OPENAI_BASE_URL: ${OPENAI_BASE_URL:-}
-    OPENAI_MODEL: ${OPENAI_MODEL:-}
-    HF_ENDPOINT: ${HF_ENDPOINT:-}
   volumes:
     - models:/cache
     # Help articles, an order export or a private CA, named in the settings as /files/...

@@ -1,5 +1,5 @@
 import { spawn, type ChildProcess } from "node:child_process";
-import { rmSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import pg from "pg";
 import { afterAll, beforeAll, expect, test } from "vitest";
@@ -13,7 +13,7 @@ import { startOutsideWorld, type OutsideWorld } from "../support/outside-world.t
 import { startPostgres } from "../support/postgres.ts";
 import { endProcess, freePort, temporaryFolder, until, untilListening } from "../support/programs.ts";
 import { API_TOKEN } from "../support/runtime.ts";
-import { CHECKOUT, copyFromCheckout, QUICKLY, run } from "./checkout.ts";
+import { copyFromCheckout, QUICKLY, run } from "./checkout.ts";
 
 const SECRETS = {
   POSTGRES_PASSWORD: "postgres-5f1c0d",
@@ -21,9 +21,6 @@ const SECRETS = {
   TRIAGEDESK_SECRET_KEY: "key-0123456789abcdef",
 };
 const REPLICAS: Record<string, number> = { ingest: 2, classifier: 3 };
-
-const composeConfig = (variables: Record<string, string>) =>
-  run(CHECKOUT, "docker-compose", ["config"], variables);
 
 describeWith(["docker-compose", "dovecot", "initdb", "redis-server"], "docker-compose.yml", () => {
   const folder = temporaryFolder("compose");
@@ -35,6 +32,12 @@ describeWith(["docker-compose", "dovecot", "initdb", "redis-server"], "docker-co
   let running: Awaited<ReturnType<typeof startService>>[] = [];
   let lastOrder = 6000;
 
+  function composeConfig(variables: Record<string, string>) {
+    const lines = Object.entries(variables).map(([name, value]) => `${name}=${value}\n`);
+    writeFileSync(join(folder, ".env"), lines.join(""));
+    return run(folder, "docker-compose", ["config"]);
+  }
+
   /** As its container would run, but with every host and folder on this machine. */
   async function startService(name: string) {
     const { command, environment } = services[name];
@@ -45,7 +48,6 @@ describeWith(["docker-compose", "dovecot", "initdb", "redis-server"], "docker-co
       TRIAGEDESK_PORT: String(await freePort()),
       TRIAGEDESK_DATA: join(folder, "data"),
       TRIAGEDESK_CACHE: MODEL_CACHE,
-      TRIAGEDESK_LEASE_SECONDS: "5",
     };
     expect(command[0]).toBe("node");
     const started = startCli(command.slice(2), variables, join(folder, command[1]));
@@ -68,8 +70,15 @@ describeWith(["docker-compose", "dovecot", "initdb", "redis-server"], "docker-co
   }
 
   beforeAll(async () => {
+    copyFromCheckout(folder, ["docker-compose.yml"]);
     services = parse(
-      await composeConfig({ ...SECRETS, TRIAGEDESK_API_TOKEN: API_TOKEN, TRIAGEDESK_LOG_LEVEL: "debug" }),
+      await composeConfig({
+        ...SECRETS,
+        TRIAGEDESK_API_TOKEN: API_TOKEN,
+        TRIAGEDESK_LOG_LEVEL: "debug",
+        TRIAGEDESK_LEASE_SECONDS: "5",
+        MAIL_PASSWORD: "mail-77c0de",
+      }),
     ).services;
     // As in the Dockerfile, less the encoder's packages, which are large and not used here.
     copyFromCheckout(folder, ["package.json", "package-lock.json", "dist"]);
@@ -110,6 +119,10 @@ describeWith(["docker-compose", "dovecot", "initdb", "redis-server"], "docker-co
 
   test.each(Object.keys(SECRETS))("there is no default for %s", async (name) => {
     await expect(composeConfig({ ...SECRETS, [name]: "" })).rejects.toThrow(`set ${name} in .env`);
+  });
+
+  test("any variable in .env reaches every service, so that a settings file can name it", () => {
+    for (const name of SERVICE_NAMES) expect(services[name].environment.MAIL_PASSWORD).toBe("mail-77c0de");
   });
 
   test("only the console's port is published, and every container restarts and has a health check", () => {
