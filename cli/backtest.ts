@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
-import { configOption, dataOption, environmentFor, withRuntime, type Flags } from "./flags.ts";
+import { configOption, dataOption, withRuntime, type Flags } from "./flags.ts";
 import { requireInstallation } from "./with-storage.ts";
 
 export interface BacktestFlags extends Flags {
@@ -39,7 +39,7 @@ export function addBacktestCommand(program: Command): void {
     .option("--estimate", "stop once the language model's cost is estimated")
     .option("--yes", "accept that cost without being asked")
     .action(async (flags: BacktestFlags) => {
-      if (flags.resume) requireInstallation(await environmentFor(flags));
+      if (flags.resume) await requireInstallation(flags);
       const { followBacktest } = await import("./follow-backtest.ts");
       await withRuntime(flags, (runtime) => followBacktest(runtime, flags));
     });
@@ -53,7 +53,7 @@ export function addBacktestCommand(program: Command): void {
     .option("--use-model", "also call the configured language model")
     .option("--json", "print one JSON object")
     .action(async (file: string | undefined, flags: Flags) => {
-      requireInstallation(await environmentFor(flags));
+      await requireInstallation(flags);
       const { showReplay } = await import("./show-replay.ts");
       await withRuntime(flags, (runtime) => showReplay(runtime, file, flags));
     });

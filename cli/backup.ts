@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
 import { loadSecretKey } from "../shared/secrets.ts";
-import { dataOption, environmentFor, type Flags } from "./flags.ts";
+import { dataOption, type Flags } from "./flags.ts";
 import { say } from "./terminal.ts";
 import { requireInstallation, withStorage } from "./with-storage.ts";
 import { writeOutput } from "./write-output.ts";
@@ -15,17 +15,26 @@ export function addBackupCommand(program: Command): void {
     .addOption(dataOption())
     .action(async (file: string, flags: Flags) => {
       const { writeBackup } = await import("../shared/backup/write-backup.ts");
-      const env = await environmentFor(flags);
-      requireInstallation(env);
+      const { only } = await import("../shared/database/database.ts");
+      const env = await requireInstallation(flags);
       // A key in the data folder is lost with the data. One in the environment is kept apart on purpose.
       const inFolder = !env.secretKey && existsSync(join(env.dataDir, "secret.key"));
       const key = inFolder ? loadSecretKey(env) : undefined;
-      await writeOutput(file, (output) => withStorage(env, (db) => writeBackup(db, output, key)));
+      let tickets = 0;
+      await writeOutput(file, (output) =>
+        withStorage(env, async (db) => {
+          ({ tickets } = only(
+            await db.query<{ tickets: number }>("SELECT count(*) AS tickets FROM tickets"),
+          ));
+          await writeBackup(db, output, key);
+        }),
+      );
       if (file === "-") return;
+      say(`Wrote ${file} from ${env.databaseUrl ? "PostgreSQL" : env.dataDir}. Tickets: ${tickets}.`);
       say(
         key
-          ? `Wrote ${file}. It holds all mail, and secret.key, which opens the stored passwords. Keep it private.`
-          : `Wrote ${file}. It holds all mail, but not TRIAGEDESK_SECRET_KEY, which restoring it needs.`,
+          ? "It holds all mail, and secret.key, which opens the stored passwords. Keep it private."
+          : "It holds all mail, but not TRIAGEDESK_SECRET_KEY, which restoring it needs.",
       );
     });
 }

@@ -3,8 +3,8 @@ import type { Command } from "commander";
 import { audit } from "../services/console/access/audit-log.ts";
 import { TriagedeskError } from "../shared/errors.ts";
 import { describeHoldings } from "../shared/privacy/describe-holdings.ts";
-import { countHoldings, parseCustomer } from "../shared/privacy/find-customer.ts";
-import { dataOption, environmentFor, type Flags } from "./flags.ts";
+import { countHoldings, findTicketIds, parseCustomer } from "../shared/privacy/find-customer.ts";
+import { dataOption, type Flags } from "./flags.ts";
 import { say } from "./terminal.ts";
 import { requireInstallation, withStorage } from "./with-storage.ts";
 import { writeOutput } from "./write-output.ts";
@@ -31,12 +31,11 @@ export function addCustomerCommands(program: Command): void {
 
 async function exportOne(address: string, file: string, flags: Flags): Promise<void> {
   const { exportCustomer } = await import("../shared/privacy/export-customer.ts");
-  const env = await environmentFor(flags);
-  requireInstallation(env);
+  const env = await requireInstallation(flags);
   let found = "";
   await writeOutput(file, (output) =>
     withStorage(env, async (db) => {
-      found = describeHoldings(await countHoldings(db, address));
+      found = describeHoldings(await countHoldings(db, address, await findTicketIds(db, address)));
       await audit(db, OPERATOR, "customer.exported");
       await pipeline(exportCustomer(db, address), output);
     }),
@@ -46,15 +45,14 @@ async function exportOne(address: string, file: string, flags: Flags): Promise<v
 
 async function eraseOne(address: string, flags: Flags & { yes?: boolean }): Promise<void> {
   const { eraseCustomer } = await import("../shared/privacy/erase-customer.ts");
-  const env = await environmentFor(flags);
-  requireInstallation(env);
+  const env = await requireInstallation(flags);
   const erased = await withStorage(env, async (db) => {
     if (flags.yes) {
       return eraseCustomer({ db, env }, address, (tx, counts) =>
         audit(tx, OPERATOR, "customer.erased", counts),
       );
     }
-    const found = describeHoldings(await countHoldings(db, address));
+    const found = describeHoldings(await countHoldings(db, address, await findTicketIds(db, address)));
     throw new TriagedeskError("unconfirmed", `This would erase ${found} for good. Add --yes to do it.`);
   });
   say(`Erased ${describeHoldings(erased)}.`);

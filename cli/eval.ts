@@ -94,7 +94,7 @@ async function loadInstallation(
     const { loadConfigFile } = await import("../shared/settings/load-config-file.ts");
     return { settings: loadConfigFile(flags.config, env.variables).settings, learned: [] };
   }
-  requireInstallation(env);
+  await requireInstallation(flags);
   const { loadLearnedExamples } = await import("../services/classifier/train-local.ts");
   return withRuntime(flags, async ({ db, settings }) => ({
     settings: settings.current().settings,

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { Command } from "commander";
-import { codeOf, TriagedeskError } from "../shared/errors.ts";
+import { codeOf, messageOf, TriagedeskError } from "../shared/errors.ts";
 import { addBacktestCommand } from "./backtest.ts";
 import { addBackupCommand } from "./backup.ts";
 import { addCustomerCommands } from "./customer.ts";
@@ -31,8 +31,9 @@ addResetPasswordCommand(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", (error) => {
-  if (codeOf(error) !== "EPIPE") throw error;
-  process.exit();
+  if (codeOf(error) === "EPIPE") process.exit();
+  process.stderr.write(`Cannot write the output: ${messageOf(error)}.\n`);
+  process.exit(1);
 });
 
 try {

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { dataOption, withRuntime, type Flags } from "./flags.ts";
 import { say } from "./terminal.ts";
+import { requireInstallation } from "./with-storage.ts";
 
 export function addResetPasswordCommand(program: Command): void {
   program
@@ -9,6 +10,7 @@ export function addResetPasswordCommand(program: Command): void {
     .argument("<email>", "the user's address")
     .addOption(dataOption())
     .action(async (email: string, flags: Flags) => {
+      await requireInstallation(flags);
       const { resetPassword } = await import("../services/console/access/reset-password.ts");
       const password = await withRuntime(flags, ({ db }) => resetPassword(db, email));
       say(`The new password of ${email} is ${password}`);

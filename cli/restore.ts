@@ -19,7 +19,7 @@ export function addRestoreCommand(program: Command): void {
       const { restoreBackup } = await import("../shared/backup/restore-backup.ts");
       const env = await environmentFor(flags);
       const backup = await readBackup(file === "-" ? process.stdin : createReadStream(file));
-      const { rows, held } = await withStorage(env, (db) =>
+      const { rows, held, managed } = await withStorage(env, (db) =>
         restoreBackup(db, createSecrets(loadSecretKey(env)), backup, flags),
       );
       const place = env.databaseUrl ? "PostgreSQL" : env.dataDir;
@@ -27,6 +27,9 @@ export function addRestoreCommand(program: Command): void {
       if (!flags.withoutSettings) {
         const key = env.secretKey ? "TRIAGEDESK_SECRET_KEY" : `secret.key in ${env.dataDir}`;
         say(`The stored passwords open with ${key}.`);
+      }
+      if (managed.length > 0) {
+        say(`These settings came from a file: ${managed.join(", ")}. Bring it too, and start with --config.`);
       }
       if (!flags.move) {
         say(

@@ -3,13 +3,31 @@ import { join } from "node:path";
 import type { Database } from "../shared/database/database.ts";
 import type { Environment } from "../shared/environment.ts";
 import { TriagedeskError } from "../shared/errors.ts";
+import { environmentFor, type Flags } from "./flags.ts";
 
-/** So that a mistyped --data does not pass for an installation with nothing in it. */
-export function requireInstallation({ databaseUrl, dataDir }: Environment): void {
-  if (databaseUrl || existsSync(join(dataDir, "database"))) return;
+/** So that a mistyped --data or DATABASE_URL does not pass for an installation with nothing in it. */
+export async function requireInstallation(flags: Flags): Promise<Environment> {
+  const env = await environmentFor(flags);
+  const inFolder = existsSync(join(env.dataDir, "database"));
+  if (!env.databaseUrl) {
+    if (inFolder) return env;
+    throw new TriagedeskError(
+      "no_installation",
+      `There is no installation in ${env.dataDir}. Name its folder with --data, or set DATABASE_URL.`,
+    );
+  }
+  if (flags.data && inFolder) {
+    throw new TriagedeskError(
+      "two_installations",
+      `${env.dataDir} holds an installation, and DATABASE_URL names another. Unset DATABASE_URL to use the folder. To use PostgreSQL, leave out --data, or give the folder as TRIAGEDESK_DATA if it holds the secret key.`,
+    );
+  }
+  const { holdsInstallation } = await import("../shared/database/open-storage.ts");
+  const { createLog } = await import("../shared/log.ts");
+  if (await holdsInstallation(env.databaseUrl, createLog("silent"))) return env;
   throw new TriagedeskError(
     "no_installation",
-    `There is no installation in ${dataDir}. Name its folder with --data, or set DATABASE_URL.`,
+    "There is no installation in the database that DATABASE_URL names.",
   );
 }
 

@@ -26,6 +26,8 @@ export interface Restored {
   rows: number;
   /** Open tickets that a person must check. */
   held: number;
+  /** Sections that came from a settings file, which a backup does not replace. */
+  managed: string[];
 }
 
 /** Fills an empty installation, in one transaction. `secrets` are that installation's own. */
@@ -55,9 +57,9 @@ export function restoreBackup(
     await migrateHere();
 
     if (withoutSettings) await tx.query("DELETE FROM settings_versions; DELETE FROM oauth_tokens");
-    const settings = await readRestoredSettings(tx, secrets);
+    const { settings, managed } = await readRestoredSettings(tx, secrets);
     for (const { name } of await listTables(tx)) await tx.query(`ANALYZE triagedesk.${name}`);
-    return { rows, held: move ? 0 : await holdOpenWork(tx, settings) };
+    return { rows, managed, held: move ? 0 : await holdOpenWork(tx, settings) };
   });
 }
 

@@ -1,7 +1,8 @@
 import type { Queryable } from "../database/database.ts";
 import { TriagedeskError } from "../errors.ts";
 import { createSecrets, type Secrets } from "../secrets.ts";
-import { parseSettings, type Sections, type Settings } from "../settings/settings.ts";
+import type { SettingsVersion } from "../settings/settings-store.ts";
+import { parseSettings, type Sections } from "../settings/settings.ts";
 
 /** Base64 of at least a nonce and a tag. */
 const MAY_BE_SEALED = /^[A-Za-z0-9+/]{38}[A-Za-z0-9+/=]+$/;
@@ -22,7 +23,10 @@ export function resealer(
 }
 
 /** Refuses a restore whose settings or mailbox sign-ins this installation could not open. */
-export async function readRestoredSettings(tx: Queryable, secrets: Secrets): Promise<Settings> {
+export async function readRestoredSettings(
+  tx: Queryable,
+  secrets: Secrets,
+): Promise<Omit<SettingsVersion, "version">> {
   const [latest] = await tx.query<{ edited: string | null; file: string | null }>(
     "SELECT edited, file FROM settings_versions ORDER BY version DESC LIMIT 1",
   );
@@ -36,7 +40,7 @@ export async function readRestoredSettings(tx: Queryable, secrets: Secrets): Pro
     );
   }
   const [edited, file] = opened.slice(0, 2).map((text) => JSON.parse(text!) as Sections);
-  return parseSettings({ ...edited, ...file });
+  return { settings: parseSettings({ ...edited, ...file }), managed: Object.keys(file!) };
 }
 
 function tryOpen(secrets: Secrets, value: string): string | null {

@@ -38,6 +38,16 @@ export async function openStorage(env: Environment, log: Log): Promise<Storage> 
   return storage;
 }
 
+/** Looks without migrating. */
+export async function holdsInstallation(databaseUrl: string, log: Log): Promise<boolean> {
+  const storage = await openPostgres(databaseUrl, log);
+  try {
+    return (await storage.db.query("SELECT FROM pg_namespace WHERE nspname = 'triagedesk'")).length > 0;
+  } finally {
+    await storage.stop();
+  }
+}
+
 async function openPostgres(connectionString: string, log: Log): Promise<Storage> {
   const pool = new pg.Pool({
     connectionString,

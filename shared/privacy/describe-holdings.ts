@@ -1,14 +1,17 @@
 /** How much is kept about one customer. */
-export interface Holdings {
+export type Counts = {
   tickets: number;
   messages: number;
   examples: number;
   pastMessages: number;
-  /** Other people's tickets whose text has the address. They are not the customer's to export or erase. */
+};
+
+export interface Holdings extends Counts {
+  /** Other people's tickets whose mail has the address. They are not the customer's to export or erase. */
   mentionedIn: number[];
 }
 
-export function describeHoldings({ tickets, messages, examples, pastMessages }: Holdings): string {
+export function describeHoldings({ tickets, messages, examples, pastMessages }: Counts): string {
   const counts = {
     ticket: tickets,
     message: messages,

@@ -3,14 +3,22 @@ import { TriagedeskError } from "../errors.ts";
 import { lockIntake } from "../intake/accept-messages.ts";
 import type { Runtime } from "../runtime.ts";
 import { deleteMail, deleteTickets, forgetActions, forgetEmbeddings } from "./delete-tickets.ts";
-import { countHoldings, findTicketIds, mentionOf, THEIR_EXAMPLES, THEIR_PAST_MAIL } from "./find-customer.ts";
-import type { Holdings } from "./describe-holdings.ts";
+import {
+  countHoldings,
+  findMentions,
+  findTicketIds,
+  mentionOf,
+  THEIR_AUTOMATIC_MAIL,
+  THEIR_EXAMPLES,
+  THEIR_PAST_MAIL,
+} from "./find-customer.ts";
+import type { Counts, Holdings } from "./describe-holdings.ts";
 
 /** Gives what was erased. `record` writes the audit log in the same transaction. */
 export async function eraseCustomer(
   { db, env }: Pick<Runtime, "db" | "env">,
   address: string,
-  record: (tx: Queryable, counts: Omit<Holdings, "mentionedIn">) => Promise<void>,
+  record: (tx: Queryable, counts: Counts) => Promise<void>,
 ): Promise<Holdings> {
   const erased = await db.transaction(async (tx) => {
     await lockIntake(tx);
@@ -18,11 +26,11 @@ export async function eraseCustomer(
     await lockName(tx, "derived");
     const ids = await findTicketIds(tx, address);
     await lockIdle(tx, ids);
-    const { mentionedIn, ...counts } = await countHoldings(tx, address);
+    const counts = await countHoldings(tx, address, ids);
 
     await tx.query(`DELETE FROM examples WHERE ${THEIR_EXAMPLES}`, [address, ids]);
     await deleteTickets(tx, ids);
-    await deleteMail(tx, "messages", "author = 'machine' AND lower(sender) = $1", [address]);
+    await deleteMail(tx, "messages", THEIR_AUTOMATIC_MAIL, [address]);
     await deleteMail(tx, "past_messages", THEIR_PAST_MAIL, [address]);
     await forgetActions(tx, "lower(customer) = $1", [address]);
     await tx.query(
@@ -39,10 +47,11 @@ export async function eraseCustomer(
       [address, mentionOf(address)],
     );
     await record(tx, counts);
-    return { ...counts, mentionedIn };
+    return counts;
   });
   await forgetEmbeddings(env);
-  return erased;
+  // This reads all mail, so intake must not wait for it.
+  return { ...erased, mentionedIn: await findMentions(db, address, []) };
 }
 
 /** A stage that has a ticket in hand may be in the middle of a refund, whose outcome must still be stored. */

@@ -1,5 +1,5 @@
 import type { Queryable } from "../database/database.ts";
-import { findTicketIds, THEIR_PAST_MAIL } from "./find-customer.ts";
+import { findTicketIds, THEIR_AUTOMATIC_MAIL, THEIR_PAST_MAIL } from "./find-customer.ts";
 
 const OF_A_TICKET = {
   messages: `SELECT messages.*, raw FROM messages LEFT JOIN raw_messages ON message_id = id
@@ -29,8 +29,19 @@ export async function* exportCustomer(db: Queryable, address: string): AsyncGene
     "SELECT * FROM examples WHERE lower(customer) = $1 OR ticket_id = ANY ($2) ORDER BY id",
     [address, ids],
   );
+  const strays = await db.query(
+    `SELECT messages.*, raw FROM messages LEFT JOIN raw_messages ON message_id = id
+     WHERE ${THEIR_AUTOMATIC_MAIL} AND ticket_id <> ALL ($2) ORDER BY id`,
+    [address, ids],
+  );
   const rest = await gather(db, OF_AN_ADDRESS, address);
-  const opening = JSON.stringify({ customer: address, exportedAt: new Date(), examples, ...rest });
+  const opening = JSON.stringify({
+    customer: address,
+    exportedAt: new Date(),
+    examples,
+    otherMessages: strays.map(inBase64),
+    ...rest,
+  });
   yield `${opening.slice(0, -1)},"tickets":[`;
   let separator = "\n";
   for (const id of ids) {

@@ -1,12 +1,16 @@
 import { only, type Queryable } from "../database/database.ts";
 import { TriagedeskError } from "../errors.ts";
 import { isUsableAddress } from "../mail/addresses.ts";
-import type { Holdings } from "./describe-holdings.ts";
+import type { Counts, Holdings } from "./describe-holdings.ts";
 
 const MAX_MENTIONS = 100;
+/** Of each raw message. Its headers and text come before its attachments. */
+const SEARCHED_BYTES = 64 * 1024;
 
 /** Conditions for a customer's rows outside their tickets, with the address as $1. */
 export const THEIR_PAST_MAIL = "(lower(customer) = $1 OR lower(details->>'from') = $1)";
+/** Such as an absence notice, which joins the ticket that it cites, whoever's that is. */
+export const THEIR_AUTOMATIC_MAIL = "(author = 'machine' AND lower(sender) = $1)";
 /** With their tickets as $2. One example stands for everyone who wrote the same words. */
 export const THEIR_EXAMPLES = `(lower(customer) = $1 OR ticket_id = ANY ($2) OR md5(text) IN (
   SELECT md5(text) FROM decisions WHERE ticket_id = ANY ($2)
@@ -43,16 +47,33 @@ export async function findTicketIds(db: Queryable, address: string): Promise<num
   return rows.map(({ id }) => id);
 }
 
-export async function countHoldings(db: Queryable, address: string): Promise<Holdings> {
+export async function findHoldings(db: Queryable, address: string): Promise<Holdings> {
+  const ids = await findTicketIds(db, address);
+  return { ...(await countHoldings(db, address, ids)), mentionedIn: await findMentions(db, address, ids) };
+}
+
+export async function countHoldings(db: Queryable, address: string, ticketIds: number[]): Promise<Counts> {
   return only(
-    await db.query<Holdings>(
+    await db.query<Counts>(
       `SELECT cardinality($2::integer[]) AS tickets,
-         (SELECT count(*) FROM messages WHERE ticket_id = ANY ($2)) AS messages,
+         (SELECT count(*) FROM messages WHERE ticket_id = ANY ($2) OR ${THEIR_AUTOMATIC_MAIL}) AS messages,
          (SELECT count(*) FROM examples WHERE ${THEIR_EXAMPLES}) AS examples,
-         (SELECT count(*) FROM past_messages WHERE ${THEIR_PAST_MAIL}) AS past_messages,
-         ARRAY (SELECT DISTINCT ticket_id FROM messages
-                WHERE ticket_id <> ALL ($2) AND (text ~* $3 OR subject ~* $3) ORDER BY 1 LIMIT $4) AS mentioned_in`,
-      [address, await findTicketIds(db, address), mentionOf(address), MAX_MENTIONS],
+         (SELECT count(*) FROM past_messages WHERE ${THEIR_PAST_MAIL}) AS past_messages`,
+      [address, ticketIds],
     ),
   );
+}
+
+/** Other people's tickets with the address in their mail. Only the raw mail has Cc and quoted text. */
+export async function findMentions(db: Queryable, address: string, ticketIds: number[]): Promise<number[]> {
+  // The plain search comes first, as it is thirty times as fast as the expression.
+  const rows = await db.query<{ ticketId: number }>(
+    `SELECT DISTINCT ticket_id FROM messages LEFT JOIN raw_messages ON message_id = id,
+       lower(encode(substring(raw FOR $4), 'escape') COLLATE "C") AS source
+     WHERE ticket_id <> ALL ($2) AND ${THEIR_AUTOMATIC_MAIL} IS NOT TRUE
+       AND (text ~* $3 OR subject ~* $3 OR CASE WHEN strpos(source, $1) > 0 THEN source ~ $3 END)
+     ORDER BY 1 LIMIT $5`,
+    [address, ticketIds, mentionOf(address), SEARCHED_BYTES, MAX_MENTIONS],
+  );
+  return rows.map(({ ticketId }) => ticketId);
 }

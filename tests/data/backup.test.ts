@@ -187,6 +187,7 @@ describe("the commands", () => {
       [["backup", join(folder, "no", "such"), "--data", embedded], /^Cannot write .*no such file/],
       [["restore", join(folder, "missing"), "--data", data], /^Cannot read the backup: .*no such file/],
       [["restore", taken, "--data", data], /^This is not a Triagedesk backup/],
+      [["reset-password", "ada@example.test", "--data", data], /^There is no installation in/],
       [["customer", "erase", "Ana <ana@example.com>", "--data", embedded], /address alone/],
     ];
     for (const [args, message] of cases) {
@@ -215,6 +216,25 @@ describe("the commands", () => {
     beforeAll(async () => void (postgres = await startPostgres(["datestyle=German", "bytea_output=escape"])));
     afterAll(() => postgres.stop());
 
+    test("refuse a database with no installation, and a data folder beside a database", async () => {
+      const server = { DATABASE_URL: postgres.url };
+      const embedded = await makeDataFolder();
+      for (const args of [
+        ["backup", "-"],
+        ["customer", "erase", "ana@example.com", "--yes"],
+      ]) {
+        expect(await runCli(args, server)).toMatchObject({
+          code: 1,
+          stderr: expect.stringMatching(/^There is no installation in the database/),
+        });
+        expect(await runCli([...args, "--data", embedded], server)).toMatchObject({
+          code: 1,
+          stderr: expect.stringContaining("DATABASE_URL names another"),
+        });
+      }
+      rmSync(embedded, { recursive: true });
+    });
+
     test("move an installation there and back with every value, sequence and secret", async () => {
       const [first, last] = [await makeDataFolder(), await makeDataFolder()];
       const firstKey = "the key in the first data folder";
@@ -237,9 +257,15 @@ describe("the commands", () => {
 
       const file = join(folder, "move.backup");
       const server = { DATABASE_URL: postgres.url, TRIAGEDESK_SECRET_KEY: KEY };
-      expect((await runCli(["backup", file, "--data", first])).stdout).toContain("and secret.key");
+      expect((await runCli(["backup", file, "--data", first])).stdout).toMatch(
+        /Tickets: 4508\.\n.*and secret.key/,
+      );
       expect(statSync(file).mode & 0o777).toBe(0o600);
-      expect(await runCli(["restore", file, "--move"], server)).toMatchObject({ code: 0, stderr: "" });
+      expect(await runCli(["restore", file, "--move"], server)).toMatchObject({
+        code: 0,
+        stdout: expect.stringContaining("These settings came from a file: classifier."),
+        stderr: "",
+      });
 
       const writing = startCli(["backup", "-"], server);
       const chunks: string[] = [];

@@ -225,4 +225,36 @@ describeWith(["dovecot"], "forgetting", () => {
       { status: "succeeded", customer: null },
     ]);
   });
+
+  test("an address in Cc or in quoted text is a mention, and automatic mail elsewhere is the customer's own", async () => {
+    const uma = { address: "uma@example.com" };
+    const cited = "<copied@example.com>";
+    const from = "kim@example.com";
+    await world.dovecot.deliver(
+      aRawMail({
+        from,
+        subject: "Copied",
+        text: "Hello?",
+        headers: { Cc: uma.address, "Message-ID": cited },
+      }),
+    );
+    const copied = await product.settled("Copied");
+    const quoted = await ask(
+      "lee@example.com",
+      "Quoted",
+      `Hello?\n\nOn 3 Nov 2025, Uma <${uma.address}> wrote:\n> Hi`,
+    );
+    const headers = { "In-Reply-To": cited, "Auto-Submitted": "auto-replied" };
+    await world.dovecot.deliver(
+      aRawMail({ from: uma.address, subject: "Away", text: "In Timbuktu.", headers }),
+    );
+    await until("the absence notice", () => exists("messages WHERE subject = 'Away'"));
+
+    const holdings = { tickets: 0, messages: 1, mentionedIn: [copied.id, quoted.id] };
+    expect(await product.api("/customers/find", uma)).toMatchObject(holdings);
+    expect((await product.api("/customers/export", uma)).otherMessages).toMatchObject([
+      { text: "In Timbuktu." },
+    ]);
+    expect(await product.api("/customers/erase", uma)).toMatchObject(holdings);
+  });
 });
