@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
 
-const SLOW = /faults\.test|main-job|browser\/|e2e\//;
+const SLOW = /faults\.test|main-job|browser\/|e2e\/|install\//;
 
 /** A slow file that began last would run on alone. */
 class SlowFirst extends BaseSequencer {
@@ -19,6 +19,8 @@ export default defineConfig({
     hookTimeout: 240_000,
     // Many tests spend their time waiting for servers, so three keep two cores busy.
     maxWorkers: 3,
+    // A test ends before it gains back the time that V8 spends on optimising the embedded database.
+    execArgv: ["--liftoff-only"],
     globalSetup: "tests/support/global-setup.ts",
     sequence: { sequencer: SlowFirst },
     expect: { poll: { timeout: 60_000, interval: 100 } },

@@ -4,18 +4,16 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { startCli } from "../support/cli.ts";
 import { makeDataFolder } from "../support/data-folder.ts";
 import { temporaryFolder } from "../support/programs.ts";
-import { CHECKOUT, copyFromCheckout, QUICKLY, run } from "./checkout.ts";
+import { copyFromCheckout, QUICKLY, run } from "./checkout.ts";
 
 const SOURCES = {
   async "npm pack"(folder: string) {
-    const name = await run(CHECKOUT, "npm", [
-      "pack",
-      "--silent",
-      "--ignore-scripts",
-      "--pack-destination",
-      folder,
-    ]);
-    return join(folder, name.trim().split("\n").at(-1)!);
+    // In the checkout, packing would rebuild `dist` under the other tests.
+    const built = join(folder, "built");
+    copyFromCheckout(built);
+    copyFromCheckout(built, ["dist"]);
+    const name = await run(built, "npm", ["pack", "--silent"]);
+    return join(built, name.trim().split("\n").at(-1)!);
   },
   async "a git URL"(folder: string) {
     const repository = join(folder, "repository");

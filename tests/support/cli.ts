@@ -10,9 +10,12 @@ import { endProcess, until } from "./programs.ts";
 /** `npm test` builds it first. */
 export const BUILT_CLI = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
 
+/** Set by vitest.config.ts, and so not in a benchmark. */
+const NODE_FLAGS = process.execArgv.filter((flag) => flag === "--liftoff-only");
+
 /** The built command as its own process, with none of the developer's variables. */
 export function startCli(args: string[], variables: NodeJS.ProcessEnv = {}, cli = BUILT_CLI) {
-  const child = spawn(process.execPath, [cli, ...args], {
+  const child = spawn(process.execPath, [...NODE_FLAGS, cli, ...args], {
     env: { PATH: process.env.PATH, TRIAGEDESK_CACHE: MODEL_CACHE, ...variables },
   });
   const output = { stdout: "", stderr: "" };
