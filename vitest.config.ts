@@ -32,7 +32,7 @@ export default defineConfig({
       // These fetch packages, and `npm test` needs no network.
       {
         extends: true,
-        test: { name: "install", include: ["tests/install/*.test.ts"], hookTimeout: 420_000 },
+        test: { name: "install", include: ["tests/install/*.test.ts"], hookTimeout: 600_000 },
       },
     ],
   },
