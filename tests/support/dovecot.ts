@@ -1,8 +1,16 @@
 import { execFileSync, spawn, type ChildProcess } from "node:child_process";
-import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ImapFlow } from "imapflow";
-import { endProcess, findProgram, freePort, temporaryFolder, untilListening } from "./programs.ts";
+import {
+  endProcess,
+  findProgram,
+  freePort,
+  isListening,
+  temporaryFolder,
+  until,
+  untilListening,
+} from "./programs.ts";
 
 const USER = "support@example.test";
 const PASSWORD = "secret";
@@ -56,6 +64,7 @@ export async function startDovecot(options: DovecotOptions = {}) {
   }
 
   async function start() {
+    removeLocks(root);
     // In a group of its own, so that halting it also cuts its clients, which would outlive the master.
     child = spawn(findProgram("dovecot")!, ["-F", "-c", config], { stdio: "ignore", detached: true });
     await untilListening(port);
@@ -69,7 +78,8 @@ export async function startDovecot(options: DovecotOptions = {}) {
     for (const opened of clients.values()) (await opened.catch(() => null))?.close();
     kill();
     await endProcess(child, "SIGKILL");
-    rmSync(join(root, "run", "master.pid"), { force: true });
+    // Its children share the socket, and can take a moment longer to die.
+    await until(`port ${port} to close`, async () => !(await isListening(port)));
   }
 
   process.on("exit", kill);
@@ -129,6 +139,14 @@ export async function startDovecot(options: DovecotOptions = {}) {
       rmSync(root, { recursive: true, force: true, maxRetries: 5 });
     },
   };
+}
+
+/** A killed Dovecot leaves its lock files behind, and the next one would wait two minutes for each. */
+function removeLocks(root: string) {
+  rmSync(join(root, "run", "master.pid"), { force: true });
+  for (const path of readdirSync(join(root, "mail"), { recursive: true, encoding: "utf8" })) {
+    if (/\.(lock|newlock)$/.test(path)) rmSync(join(root, "mail", path), { force: true });
+  }
 }
 
 function writeConfig(root: string, port: number, tlsPort: number, options: DovecotOptions): string {

@@ -48,15 +48,15 @@ export async function until<T>(
   throw new Error(`Gave up waiting for ${what}`);
 }
 
+export function isListening(port: number): Promise<boolean> {
+  return new Promise((resolve) => {
+    const socket = connect(port, "127.0.0.1", () => resolve(Boolean(socket.destroy())));
+    socket.on("error", () => resolve(false));
+  });
+}
+
 export function untilListening(port: number): Promise<boolean> {
-  return until(
-    `port ${port}`,
-    () =>
-      new Promise<boolean>((resolve) => {
-        const socket = connect(port, "127.0.0.1", () => resolve(Boolean(socket.destroy())));
-        socket.on("error", () => resolve(false));
-      }),
-  );
+  return until(`port ${port}`, () => isListening(port));
 }
 
 export async function endProcess(child: ChildProcess, signal: NodeJS.Signals = "SIGTERM"): Promise<void> {
