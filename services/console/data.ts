@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { createReadStream, createWriteStream } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -18,8 +19,11 @@ export const dataHandlers: Handlers<typeof dataRoutes> = {
     const folder = await mkdtemp(join(tmpdir(), "triagedesk-backup-"));
     const path = join(folder, "backup");
     const answered = finished(response).catch(() => undefined);
+    const output = createWriteStream(path);
     // With no key: the API never shows a stored password, even to an administrator.
-    const written = writeBackup(db, createWriteStream(path));
+    const written = once(output, "open")
+      .then(() => writeBackup(db, output))
+      .finally(() => output.destroy());
     Promise.allSettled([written, answered])
       .then(() => rm(folder, { recursive: true, force: true, maxRetries: 3 }))
       .catch((err: unknown) => log.warn({ err }, "Could not remove the copy of a downloaded backup"));

@@ -1,6 +1,6 @@
-import { createWriteStream, mkdirSync } from "node:fs";
+import { mkdirSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { pipeline } from "node:stream/promises";
 import { messageOf } from "../errors.ts";
 
 /** Short, since a command that has no network waits this long before it starts without the encoder. */
@@ -30,20 +30,18 @@ export function downloadFrom(hubUrl: string, name: string, folder: string): Down
       if (!response.ok || !response.body) throw new Error(`it answered ${response.status}`);
 
       const total = Number(response.headers.get("content-length"));
+      const watched = async function* (chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+        let done = 0;
+        for await (const chunk of chunks) {
+          timer.refresh();
+          done += chunk.length;
+          if (done <= total) onProgress?.(done, total);
+          yield chunk;
+        }
+      };
       mkdirSync(dirname(join(folder, file)), { recursive: true });
-      await pipeline(
-        response.body,
-        async function* (chunks: AsyncIterable<Uint8Array>) {
-          let done = 0;
-          for await (const chunk of chunks) {
-            timer.refresh();
-            done += chunk.length;
-            if (done <= total) onProgress?.(done, total);
-            yield chunk;
-          }
-        },
-        createWriteStream(join(folder, file)),
-      );
+      // Not a write stream: that may create its file after the failure, while the caller removes the folder.
+      await writeFile(join(folder, file), watched(response.body));
       return true;
     } catch (cause) {
       const reason = messageOf(cause instanceof TypeError ? (cause.cause ?? cause) : cause);

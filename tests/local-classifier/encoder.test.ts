@@ -1,9 +1,12 @@
+import { pbkdf2 } from "node:crypto";
 import { once } from "node:events";
-import { appendFileSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { downloadFrom } from "../../shared/encoder/download-model.ts";
 import { loadEncoder } from "../../shared/encoder/load-encoder.ts";
 import { openVectorCache } from "../../shared/encoder/vector-cache.ts";
 import { temporaryFolder } from "../support/programs.ts";
@@ -90,6 +93,22 @@ describe.skipIf(!installed)("with the optional runtime", () => {
       loadEncoder("acme/none", { cacheDir: temporaryFolder("cache"), hubUrl: hub.url }),
     ).rejects.toThrow("The sentence encoder acme/none is not available: the hub serves no config.json");
   });
+});
+
+test("a broken download creates nothing after it has failed, so its folder can be removed", async () => {
+  const [published, draft] = [temporaryFolder("model"), temporaryFolder("draft")];
+  writeFileSync(join(published, "model.safetensors"), Buffer.alloc(1000));
+  const hub = await startHub(published);
+  hub.cutWeights = true;
+  const download = downloadFrom(hub.url, "acme/tiny", draft);
+  expect(await download("config.json")).toBe(false);
+
+  // File operations share Node's four threads with this work, so they lag as on a slow disk.
+  const busy = Array.from({ length: 8 }, () => promisify(pbkdf2)("", "", 200_000, 64, "sha512"));
+  await expect(download("model.safetensors")).rejects.toThrow("could not be fetched from 127.0.0.1");
+  const atFailure = readdirSync(draft);
+  await Promise.all(busy);
+  expect(readdirSync(draft)).toEqual(atFailure);
 });
 
 test("only kept vectors outlive a restart, and a torn file is begun anew", async () => {
