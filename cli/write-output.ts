@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { once } from "node:events";
 import { createWriteStream, existsSync, renameSync, rmSync } from "node:fs";
 import type { Writable } from "node:stream";
 import { messageOf, TriagedeskError } from "../shared/errors.ts";
@@ -11,7 +12,7 @@ export async function writeOutput(file: string, write: (output: Writable) => Pro
   const unfinished = `${file}.${randomUUID()}.part`;
   const output = createWriteStream(unfinished, { mode: 0o600, flush: true });
   try {
-    await new Promise((resolve, reject) => output.once("open", resolve).once("error", reject));
+    await once(output, "open");
     await write(output);
     renameSync(unfinished, file);
   } catch (cause) {
